@@ -1,0 +1,47 @@
+// Bundles the extension, the command line and the webview into dist/.
+import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build, type BuildOptions } from "esbuild";
+
+const shared = {
+  bundle: true,
+  minify: true,
+  metafile: true,
+  outdir: "dist",
+  logLevel: "warning",
+} as const satisfies BuildOptions;
+const forNode = {
+  ...shared,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+} satisfies BuildOptions;
+
+async function licenceOf(folder: string): Promise<string> {
+  const { name, version, license } = JSON.parse(await readFile(join(folder, "package.json"), "utf8")) as Record<
+    string,
+    string
+  >;
+  const files = (await readdir(folder)).filter((file) => /^licen[cs]e/i.test(file));
+  const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+}
+
+await rm("dist", { recursive: true, force: true });
+const results = await Promise.all([
+  build({ ...forNode, entryPoints: { extension: "src/extension.ts" }, external: ["vscode"] }),
+  build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
+  build({
+    ...shared,
+    entryPoints: ["webview/sidebar.tsx"],
+    target: "chrome120",
+    loader: { ".ttf": "file" },
+    alias: { react: "preact/compat", "react-dom": "preact/compat" },
+  }),
+]);
+await chmod("dist/cli.js", 0o755);
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+const licences = await Promise.all([...packages].sort().map(licenceOf));
+await writeFile("dist/THIRD_PARTY_NOTICES.txt", licences.join(`\n\n${"-".repeat(80)}\n\n`));

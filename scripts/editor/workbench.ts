@@ -1,0 +1,127 @@
+// A real VS Code with the packaged extension installed, driven as a user would.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { downloadAndUnzipVSCode, runVSCodeCommand } from "@vscode/test-electron";
+import { _electron, type FrameLocator, type Locator, type Page } from "playwright-core";
+import { launchBrowser } from "./browser";
+import { findCodeServer, startCodeServer, type ServeOptions } from "./code-server";
+import { createProfile, type Profile } from "./profile";
+
+const VIEWPORT = { width: 1200, height: 760 };
+
+export class Window {
+  readonly sidebar: FrameLocator;
+
+  constructor(
+    readonly page: Page,
+    readonly close: () => Promise<void>,
+  ) {
+    this.sidebar = page.frameLocator("iframe.webview.ready").first().frameLocator("#active-frame");
+  }
+
+  async command(title: string): Promise<void> {
+    await this.page.mouse.move(0, 0);
+    // A key pressed inside a webview reaches the workbench late, or not at all.
+    await this.page.locator(".part.statusbar").click({ position: { x: VIEWPORT.width / 2, y: 10 } });
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  choice(text: string | RegExp): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+  }
+
+  async pick(text: string | RegExp): Promise<void> {
+    await this.choice(text).click();
+  }
+
+  async answer(prompt: string, text: string): Promise<void> {
+    await this.page.locator(".quick-input-widget", { hasText: prompt }).locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async showSidebar(): Promise<void> {
+    await this.command("View: Show ACE Playbook");
+    await this.sidebar.locator("main, .empty").first().waitFor();
+  }
+
+  line(text: string): Locator {
+    return this.page.locator(".editor-instance .view-line", { hasText: text }).first();
+  }
+
+  async hover(text: string): Promise<Locator> {
+    await this.page.mouse.move(0, 0);
+    await this.line(text).hover({ position: { x: 30, y: 8 } });
+    const hover = this.page.locator(".monaco-hover:not(.hidden)", { has: this.page.locator(".hover-row") }).first();
+    await hover.waitFor();
+    return hover;
+  }
+}
+
+export interface Workbench {
+  profile: Profile;
+  open(folder: string, file?: string): Promise<Window>;
+  close(): Promise<void>;
+}
+
+export async function startWorkbench(options: Pick<ServeOptions, "env" | "trustPrompts"> = {}): Promise<Workbench> {
+  const scratch = mkdtempSync(join(tmpdir(), "ace-"));
+  const profile = createProfile(scratch);
+  profile.configure({});
+  const vsix = resolve("ace-playbook.vsix");
+  const launcher = findCodeServer();
+  const removeScratch = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+
+  if (!launcher) {
+    await runVSCodeCommand([...profile.flags, "--install-extension", vsix]);
+    const executablePath = await downloadAndUnzipVSCode();
+    const { PATH = "", DISPLAY = "", XAUTHORITY = "", SystemRoot = "" } = process.env;
+    const env = {
+      PATH,
+      DISPLAY,
+      XAUTHORITY,
+      SystemRoot,
+      HOME: profile.home,
+      USERPROFILE: profile.home,
+      ...options.env,
+    };
+    async function open(folder: string, file?: string): Promise<Window> {
+      const args = [
+        ...profile.flags,
+        "--use-inmemory-secretstorage",
+        ...(options.trustPrompts ? [] : ["--disable-workspace-trust"]),
+        folder,
+      ];
+      const app = await _electron.launch({ executablePath, env, args: file ? [...args, join(folder, file)] : args });
+      return ready(new Window(await app.firstWindow(), () => app.close()), file);
+    }
+    return { profile, open, close: () => Promise.resolve(removeScratch()) };
+  }
+
+  const [server, browser] = await Promise.all([
+    startCodeServer(launcher, profile, { ...options, vsix }),
+    launchBrowser(),
+  ]);
+  const context = await browser.newContext({ viewport: VIEWPORT });
+  return {
+    profile,
+    async open(folder, file) {
+      const page = await context.newPage();
+      await page.goto(server.urlOf(folder, file ? { openFile: join(folder, file) } : {}));
+      return ready(new Window(page, () => page.close()), file);
+    },
+    async close() {
+      await browser.close();
+      server.stop();
+      removeScratch();
+    },
+  };
+}
+
+async function ready(window: Window, file?: string): Promise<Window> {
+  await window.page.locator('.activitybar a.action-label[aria-label^="ACE Playbook"]').waitFor({ timeout: 90_000 });
+  if (file) await window.page.locator(".editor-instance .view-line").first().waitFor();
+  return window;
+}

@@ -1,0 +1,68 @@
+// The last run, as the ledger remembers it.
+import { digest } from "../engine/digest";
+import { UserError } from "../engine/errors";
+import { readSettings } from "../engine/settings";
+import { ownText } from "../playbook/parse";
+import { formatBullet } from "../playbook/syntax";
+import type { Bullet, Playbook } from "../playbook/types";
+import type { PastRun } from "../protocol/views";
+import type { RunRecord } from "../store/ledger-state";
+import type { RunRequest } from "./plan";
+import { countsOf, isInAcceptAll, type Review } from "./review";
+
+const NO_USAGE = { calls: 0, failedCalls: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+
+/** What a model would read, whatever the order in which the bullets were accepted. */
+export const contentFingerprint = (playbook: Playbook, bullets: Bullet[] = playbook.bullets): string =>
+  digest(ownText(playbook).replace(/\s+/g, " ").trim(), bullets.map(formatBullet).sort().join("\n"));
+
+function acceptAllFingerprint(review: Review): string {
+  const { playbook, pending } = review;
+  const counted = playbook.bullets.map((bullet) =>
+    review.unsaved.has(bullet) ? { ...bullet, ...countsOf(bullet, review) } : bullet,
+  );
+  return contentFingerprint(playbook, [...counted, ...pending.filter(isInAcceptAll)]);
+}
+
+function isAnotherLiveProcess(pid: number): boolean {
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+const outcomeOf = ({ started, ended }: RunRecord): PastRun["outcome"] =>
+  ended?.outcome ?? (isAnotherLiveProcess(started.pid) ? "elsewhere" : "interrupted");
+
+const isResumable = (run: RunRecord): boolean => !["completed", "declined", "elsewhere"].includes(outcomeOf(run));
+
+export function lastRun(review: Review): PastRun | undefined {
+  const run = [...review.state.runs.values()].at(-1);
+  if (!run) return undefined;
+  const { id, kind, models } = run.started;
+  const { message, scores = {}, usage = NO_USAGE, overBudget = false, measured } = run.ended ?? {};
+  const stale = measured !== undefined && measured !== acceptAllFingerprint(review);
+  return {
+    id,
+    kind,
+    models,
+    outcome: outcomeOf(run),
+    message,
+    scores,
+    usage,
+    overBudget,
+    resumable: isResumable(run),
+    stale,
+  };
+}
+
+/** The request that continues the last run, or the last of one kind. */
+export function requestToResume({ state }: Review, wanted?: RunRequest["kind"]): RunRequest {
+  const run = [...state.runs.values()].findLast(({ started }) => !wanted || started.kind === wanted);
+  if (run && outcomeOf(run) === "elsewhere")
+    throw new UserError(`The last run is still going, in process ${run.started.pid}.`);
+  if (!run || !isResumable(run)) throw new UserError("There is no unfinished run to resume.");
+  const { id, kind, source, settings, votesOnly } = run.started;
+  return { kind, source, settings: readSettings((name) => settings[name]), votesOnly, resumes: id };
+}

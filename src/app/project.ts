@@ -1,0 +1,72 @@
+import type { Limits } from "../engine/admission";
+import { parsePlaybook } from "../playbook/parse";
+import type { InstructionFile } from "../store/instruction-file";
+import { Ledger, type Transaction } from "../store/ledger";
+import type { LedgerState } from "../store/ledger-state";
+import type { Documents, DocumentText } from "./documents";
+import { deriveReview, type Review } from "./review";
+
+const LOADED_EVERY_TURN =
+  /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.claude\/rules\/.*)$/i;
+const READ_BY_CODEX = /(?:^|\/)agents(?:\.override)?\.md$/i;
+const CODEX_MAX_BYTES = 32 * 1024;
+
+export interface Snapshot extends Review {
+  document: DocumentText;
+}
+
+/** One instruction file and its state. Every use case starts here. */
+export class Project {
+  readonly ledger: Ledger;
+  private latest?: { review: Review; revision: number };
+
+  /** `root` is a real path. */
+  constructor(
+    readonly root: string,
+    readonly file: InstructionFile,
+    readonly documents: Documents,
+    onChange?: () => void,
+  ) {
+    this.ledger = new Ledger(root, file.name, onChange);
+  }
+
+  get isForCodingAgent(): boolean {
+    return this.file.aliases.some((name) => LOADED_EVERY_TURN.test(name));
+  }
+
+  limits(tokenBudget?: number): Limits {
+    return {
+      tokenBudget: tokenBudget ?? (this.isForCodingAgent ? 5000 : 80_000),
+      maxFileBytes: this.file.aliases.some((name) => READ_BY_CODEX.test(name)) ? CODEX_MAX_BYTES : undefined,
+    };
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const [state, document] = await Promise.all([this.ledger.read(), this.documents.read(this.file.path)]);
+    return { ...this.review(document.text, state), document };
+  }
+
+  /** Runs `work` under the lock. Its `snapshot` reads afresh, and sees what `append` has added. */
+  transact<T>(work: (transaction: Transaction & { snapshot(): Promise<Snapshot> }) => Promise<T>): Promise<T> {
+    return this.ledger.transact((transaction) =>
+      work({
+        ...transaction,
+        snapshot: async () => {
+          const document = await this.documents.read(this.file.path);
+          return { ...this.review(document.text, transaction.state), document };
+        },
+      }),
+    );
+  }
+
+  /** One parse for each text, shared by every feature that draws it. */
+  review(text: string, state: LedgerState): Review {
+    const same = this.latest?.review.playbook.text === text ? this.latest : undefined;
+    if (same?.revision === state.revision) return same.review;
+    this.latest = {
+      review: deriveReview(same?.review.playbook ?? parsePlaybook(text), state),
+      revision: state.revision,
+    };
+    return this.latest.review;
+  }
+}

@@ -1,0 +1,106 @@
+// The file and the ledger, read together. Nothing here is stored, so an undo or a checkout needs no repair.
+import { digest } from "../engine/digest";
+import type { Change } from "../playbook/edit";
+import { netScore } from "../playbook/measure";
+import type { Counts, PlacedBullet, Playbook } from "../playbook/types";
+import { bulletKey, idInKey, type LedgerState, type Proposal } from "../store/ledger-state";
+
+export interface UnsavedVotes extends Counts {
+  ids: string[];
+}
+
+export type PendingProposal = Proposal & UnsavedVotes;
+
+export interface Review {
+  playbook: Playbook;
+  state: LedgerState;
+  /** The newest of our writes that the file holds. */
+  head: string | null;
+  /** The keys of the proposals that those writes brought in. */
+  accepted: Set<string>;
+  /** Votes that the file's counters do not hold yet. */
+  unsaved: Map<PlacedBullet, UnsavedVotes>;
+  pending: PendingProposal[];
+}
+
+const fingerprints = new WeakMap<Playbook, string>();
+
+/** Changes with the playbook, but not with the user's own text or with line ends. */
+export function fingerprint(playbook: Playbook): string {
+  const { text, region } = playbook;
+  if (!fingerprints.has(playbook))
+    fingerprints.set(playbook, digest(region ? text.slice(region.start, region.end).replaceAll("\r", "") : ""));
+  return fingerprints.get(playbook)!;
+}
+
+/** A playbook that we have never seen was edited by hand, on top of the write that the file last held. */
+export function headOf(playbook: Playbook, state: LedgerState): string | null {
+  const known = state.versions.size > 0 ? state.versions.get(fingerprint(playbook)) : undefined;
+  return known === undefined ? state.head : known;
+}
+
+export function keyOf(bullet: { id: string; content: string }, state: LedgerState): string {
+  const key = bulletKey(bullet);
+  return state.aliases.get(key) ?? key;
+}
+
+export function deriveReview(playbook: Playbook, state: LedgerState): Review {
+  const head = headOf(playbook, state);
+  const accepted = new Set<string>();
+  const savedVotes = new Set<string>();
+  const visited = new Set<string>();
+  for (
+    let write = state.writes.get(head ?? "");
+    write && !visited.has(write.id);
+    write = state.writes.get(write.parent ?? "")
+  ) {
+    visited.add(write.id);
+    for (const key of write.accepted) accepted.add(key);
+    for (const id of write.votes) savedVotes.add(id);
+  }
+
+  const tallies = new Map<string, UnsavedVotes>();
+  for (const [id, { bullet, tag }] of state.votes) {
+    if (savedVotes.has(id)) continue;
+    const tally = tallies.get(bullet) ?? { helpful: 0, harmful: 0, ids: [] };
+    tallies.set(bullet, tally);
+    tally[tag]++;
+    tally.ids.push(id);
+  }
+
+  // Hashing every bullet would be felt while typing, so ids narrow the search first.
+  const votedIds = new Set([...tallies.keys(), ...state.aliases.keys()].map(idInKey));
+  const unsaved = new Map<PlacedBullet, UnsavedVotes>();
+  for (const bullet of playbook.bullets) {
+    const key = votedIds.has(bullet.id) ? keyOf(bullet, state) : undefined;
+    const tally = key && tallies.get(key);
+    if (!tally) continue;
+    unsaved.set(bullet, tally);
+    tallies.delete(key);
+  }
+
+  const open = [...state.proposals.values()].filter(({ key }) => !accepted.has(key) && !state.rejections.has(key));
+  const lengths = new Set(open.map(({ content }) => content.length));
+  const inFile = new Set(
+    playbook.bullets.filter(({ content }) => lengths.has(content.length)).map(({ content }) => content),
+  );
+  const pending = open
+    .filter(({ content }) => !inFile.has(content))
+    .map((proposal) => ({ ...proposal, ...(tallies.get(proposal.key) ?? { helpful: 0, harmful: 0, ids: [] }) }));
+  return { playbook, state, head, accepted, unsaved, pending };
+}
+
+export function countsOf(bullet: PlacedBullet, { unsaved }: Review): Counts {
+  const votes = unsaved.get(bullet);
+  return votes ? { helpful: bullet.helpful + votes.helpful, harmful: bullet.harmful + votes.harmful } : bullet;
+}
+
+export const savingCounts = (review: Review): Required<Change>["recount"] =>
+  [...review.unsaved.keys()].map((bullet) => ({ bullet, counts: countsOf(bullet, review) }));
+
+export const doesHarm = (counts: Counts): boolean => netScore(counts) < 0;
+
+export const isInAcceptAll = (proposal: PendingProposal): boolean =>
+  proposal.standing !== "no-gain" && !doesHarm(proposal);
+
+export const nextNumber = ({ playbook, state }: Review): number => Math.max(playbook.nextNumber, state.nextNumber);

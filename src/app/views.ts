@@ -1,0 +1,52 @@
+// A review as the front ends show it.
+import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
+import type { ProposalView, ReviewView } from "../protocol/views";
+import type { Project, Snapshot } from "./project";
+import { countsOf, doesHarm, isInAcceptAll, type PendingProposal } from "./review";
+
+export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: number): ReviewView {
+  const { playbook, pending, state, document, unsaved } = snapshot;
+  const bullets = playbook.bullets.map((bullet) => {
+    const { id, section, content, line } = bullet;
+    const { helpful, harmful } = countsOf(bullet, snapshot);
+    return { id, section, helpful, harmful, content, tokens: bulletTokens(bullet), line };
+  });
+  const rejections = [...state.rejections.values()]
+    .reverse()
+    .map(({ key, content, section, reason, byUser, restorable }) => ({
+      key,
+      content,
+      section,
+      reason,
+      by: byUser ? ("user" as const) : ("code" as const),
+      restorable,
+    }));
+  return {
+    file: project.file.name,
+    bullets: bullets.sort(byNetScore),
+    // Not by score: rows would move under the pointer as votes arrive.
+    proposals: pending.map(proposalView),
+    rejections,
+    tokens: playbookTokens(playbook),
+    tokenBudget: project.limits(tokenBudget).tokenBudget,
+    unsavedVotes: [...unsaved.values()].reduce((sum, { ids }) => sum + ids.length, 0),
+    unsavedEdits: document.text !== document.saved,
+    problems: playbook.problems.map(({ line, message }) => ({ line, message })),
+  };
+}
+
+function proposalView(proposal: PendingProposal): ProposalView {
+  const { key, id, section, helpful, harmful, content, evidence } = proposal;
+  return {
+    key,
+    id,
+    section,
+    helpful,
+    harmful,
+    content,
+    tokens: bulletTokens(proposal),
+    standing: doesHarm(proposal) ? "harmful" : proposal.standing,
+    inAcceptAll: isInAcceptAll(proposal),
+    support: new Set(evidence.map(({ source }) => source)).size,
+  };
+}

@@ -1,0 +1,98 @@
+// The one way in which the instruction file changes.
+import { randomUUID } from "node:crypto";
+import { UserError } from "../engine/errors";
+import { applyEdits, computeEdits, type Change } from "../playbook/edit";
+import { byteLength } from "../playbook/measure";
+import { parsePlaybook } from "../playbook/parse";
+import { formatId, idNumber, idPrefix } from "../playbook/syntax";
+import { grouped } from "../protocol/format";
+import { bulletKey } from "../store/ledger-state";
+import type { LedgerRecord } from "../store/records";
+import type { Project, Snapshot } from "./project";
+import { fingerprint, headOf, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
+
+const MAX_TRIES = 3;
+
+/** The write would take the file past what an agent reads. Ask the user, then write with `force`. */
+export class OverFileLimit extends UserError {}
+
+export interface Write extends Pick<Change, "rename" | "remove"> {
+  /** `content` may differ from what was proposed. */
+  accept?: PendingProposal[];
+}
+
+/** Gives a new id to each pending proposal whose id the file has taken meanwhile, and reserves the file's ids. */
+export function settleIds(review: Review): LedgerRecord[] {
+  const { playbook, pending, state } = review;
+  const taken = new Set(pending.length > 0 ? playbook.bullets.map(({ id }) => id) : []);
+  const clashing = pending.filter(({ id }) => taken.has(id));
+  return [
+    ...(playbook.nextNumber > state.nextNumber ? [{ type: "ids", next: playbook.nextNumber } as const] : []),
+    ...clashing.map(
+      ({ key, id }, index) =>
+        ({ type: "renumbered", key, id: formatId(idPrefix(id), nextNumber(review) + index) }) as const,
+    ),
+  ];
+}
+
+/** Every write also saves the votes that are waiting. Gives false if there was nothing to write. */
+export function writePlaybook(project: Project, plan: (snapshot: Snapshot) => Write, force = false): Promise<boolean> {
+  return project.transact(async ({ append, snapshot }) => {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      await append(settleIds(await snapshot()));
+      const before = await snapshot();
+      const write = plan(before);
+      const edits = computeEdits(before.playbook, { ...write, add: write.accept, recount: savingCounts(before) });
+      if (edits.length === 0) return false;
+      const text = applyEdits(before.playbook.text, edits);
+      if (!force && write.accept?.length) assertWithinFileLimit(project, text);
+
+      // Recorded first: after a crash, the file's fingerprint tells whether the write happened.
+      const id = randomUUID();
+      await append(recordsOf(id, write, before, fingerprint(project.review(text, before.state).playbook)));
+      if (!(await project.documents.edit(project.file.path, before.playbook.text, edits))) continue;
+      await append([{ type: "head", write: id }]);
+      return true;
+    }
+    throw new UserError(`${project.file.name} keeps changing, so nothing was written. Try again.`);
+  });
+}
+
+function assertWithinFileLimit(project: Project, text: string): void {
+  const { maxFileBytes = Infinity } = project.limits();
+  const bytes = byteLength(text);
+  if (bytes <= maxFileBytes) return;
+  throw new OverFileLimit(
+    `${project.file.name} would be ${grouped(bytes)} bytes. Codex reads only the first ${grouped(maxFileBytes)}, so it would miss the end of the file.`,
+  );
+}
+
+function recordsOf(id: string, { accept = [], rename = [] }: Write, before: Snapshot, after: string): LedgerRecord[] {
+  const { state, document, playbook, head } = before;
+  const onDisk = document.saved === document.text ? playbook : parsePlaybook(document.saved);
+  const aliases = [
+    ...accept.map((proposal) => ({ bullet: bulletKey(proposal), key: proposal.key })),
+    ...rename.map(({ bullet, id }) => ({ bullet: bulletKey({ ...bullet, id }), key: keyOf(bullet, state) })),
+  ];
+  return [
+    { type: "version", fingerprint: fingerprint(onDisk), write: headOf(onDisk, state) },
+    { type: "version", fingerprint: fingerprint(playbook), write: head },
+    {
+      type: "wrote",
+      id,
+      parent: head,
+      accepted: accept.map(({ key }) => key),
+      aliases: aliases.filter(({ bullet, key }) => bullet !== key),
+      votes: [...before.unsaved.values(), ...accept].flatMap(({ ids }) => ids),
+      at: new Date().toISOString(),
+    },
+    { type: "version", fingerprint: after, write: id },
+    ...rename.map(({ id }) => ({ type: "ids", next: idNumber(id) + 1 }) as const),
+  ];
+}
+
+/** Remembers an undo or a checkout, so that it still counts after the playbook is next edited by hand. */
+export async function noteHead(project: Project, { head, state }: Review): Promise<void> {
+  if (head === state.head) return;
+  await project.transact(async ({ append, snapshot }) => append([{ type: "head", write: (await snapshot()).head }]));
+}

@@ -1,0 +1,66 @@
+import { version } from "../../package.json";
+import { messageOf, UserError } from "../engine/errors";
+import { printable, tell, type Command } from "./command";
+import { describeFlags, parseArguments, type Flags } from "./flags";
+import { acceptProposals, list, rejectProposals, restoreRejection, saveWaitingCounts } from "./review-commands";
+import { evaluate, evolve } from "./run-commands";
+
+const COMMANDS = new Map<string, Command>([
+  ["evolve", evolve],
+  ["eval", evaluate],
+  ["list", list],
+  ["accept", acceptProposals],
+  ["reject", rejectProposals],
+  ["restore", restoreRejection],
+  ["save-counts", saveWaitingCounts],
+]);
+
+const COMMON_FLAGS: Flags = {
+  file: {
+    value: "FILE",
+    help: "The instruction file. Default: the one with a playbook, or CLAUDE.md, system.md, AGENTS.md.",
+  },
+  json: { help: "Print one JSON object." },
+  help: { help: "Show this help." },
+};
+
+function usage(): string {
+  const commands = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(12)} ${summary}`);
+  return `Usage: ace-playbook COMMAND [flags]\n\n${commands.join("\n")}\n\nSee a command's flags with: ace-playbook COMMAND --help`;
+}
+
+const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+async function main([name, ...rest]: string[]): Promise<number> {
+  if (name === "--version" || name === undefined || ["--help", "-h", "help"].includes(name)) {
+    print(name === "--version" ? version : usage());
+    return 0;
+  }
+  const command = COMMANDS.get(name);
+  if (!command) throw new UserError(`"${name}" is not a command.\n\n${usage()}`);
+  const flags = { ...command.flags, ...COMMON_FLAGS };
+  const args = parseArguments(rest, flags, command.operands !== undefined);
+  if (args.has("help")) {
+    print(
+      `Usage: ace-playbook ${name} [flags] ${command.operands ?? ""}\n\n${command.summary}\n\n${describeFlags(flags)}`,
+    );
+    return 0;
+  }
+  const { json, text, exitCode = 0 } = await command.run(args);
+  print(args.has("json") ? JSON.stringify(json) : printable(text));
+  return exitCode;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+main(process.argv.slice(2)).then(
+  (exitCode) => (process.exitCode = exitCode),
+  (error: unknown) => {
+    tell(`ace-playbook: ${messageOf(error)}`);
+    if (process.argv.includes("--json")) print(JSON.stringify({ error: messageOf(error) }));
+    process.exitCode = 1;
+  },
+);

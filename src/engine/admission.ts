@@ -1,0 +1,108 @@
+// What code lets into the candidate playbook, whatever the Curator says.
+import { sameTextKey, statementKeys, toInertText } from "../playbook/content";
+import { applyChange } from "../playbook/edit";
+import { byteLength, playbookTokens } from "../playbook/measure";
+import { ownText, parsePlaybook } from "../playbook/parse";
+import { holdsSecret, redactSecrets } from "../playbook/secrets";
+import { resolveSection, sectionPrefix } from "../playbook/sections";
+import { formatId } from "../playbook/syntax";
+import type { Playbook } from "../playbook/types";
+import type { Candidate, Draft, Evidence, Ruling } from "./ports";
+import { clip } from "./roles/blocks";
+import type { Operation } from "./roles/curator";
+
+const MAX_BULLET_CHARS = 1000;
+/** A shorter question may well be a phrase that belongs in a rule. */
+const MIN_MEMORISED_CHARS = 40;
+
+export interface Limits {
+  tokenBudget: number;
+  /** For the whole file, where an agent reads no further. */
+  maxFileBytes?: number;
+}
+
+export type Submission = Omit<Operation, "sources"> & { evidence: Evidence[] };
+
+/** Why a text may never enter the file, whoever wrote it. */
+export function unsafeReason(content: string): string | undefined {
+  if (!/[\p{L}\p{N}]/u.test(content)) return "It has no text.";
+  return holdsSecret(content) ? "It holds what looks like a secret." : undefined;
+}
+
+export function sizeReason(playbook: Playbook, { tokenBudget, maxFileBytes = Infinity }: Limits): string | undefined {
+  if (playbookTokens(playbook) > tokenBudget) return `The playbook would pass its budget of ${tokenBudget} tokens.`;
+  return byteLength(playbook.text) > maxFileBytes
+    ? `The file would pass ${maxFileBytes} bytes, where Codex stops reading.`
+    : undefined;
+}
+
+/** Rules on each operation of each reply in turn. An admitted bullet counts against those after it. */
+export function admit(
+  replies: Submission[][],
+  candidate: Candidate,
+  { nextNumber, editBudget, ...limits }: Limits & { nextNumber: number; editBudget: number },
+): Ruling[] {
+  let { playbook } = candidate;
+  const byText = <T extends { content: string }>(items: T[]): Map<string, T> =>
+    new Map(items.map((item) => [sameTextKey(item.content), item]));
+  const existing = byText<{ id: string; content: string }>(playbook.bullets);
+  const pending = byText(candidate.pending);
+  const rejected = byText(candidate.rejections.filter(({ byUser }) => byUser));
+  const own = statementKeys(ownText(playbook));
+  const admitted = new Map<string, Draft>();
+
+  function rule(submission: Submission, isPastEditBudget: boolean): Ruling[] {
+    const draft = toDraft(submission, playbook);
+    const refuse = (reason: string, restorable = false): Ruling => ({ kind: "refuse", draft, reason, restorable });
+    if (!isAdd(submission))
+      return [refuse(`The Curator may only ADD, not ${JSON.stringify(clip(submission.type, 30))}.`)];
+    const unsafe = unsafeReason(draft.content);
+    if (unsafe) return [refuse(unsafe)];
+
+    const text = sameTextKey(draft.content);
+    const twin = pending.get(text);
+    admitted.get(text)?.evidence.push(...draft.evidence);
+    if (twin) return [refuse(`It repeats the proposal ${twin.id}.`), { kind: "support", draft, proposal: twin.key }];
+    if (existing.has(text)) return [refuse(`It repeats ${existing.get(text)!.id}.`)];
+    if (rejected.has(text)) return [refuse("You rejected this before.")];
+    if (own.has(text)) return [refuse("Your own instructions already say this.")];
+    if (isPastEditBudget) return [refuse(`One reply may add only ${editBudget} bullets.`, true)];
+    if (draft.content.length > MAX_BULLET_CHARS)
+      return [refuse(`It is longer than ${MAX_BULLET_CHARS} characters.`, true)];
+    if (isMemorised(text, draft.evidence)) return [refuse("It memorises one task.", true)];
+
+    const id = formatId(sectionPrefix(draft.section), nextNumber);
+    const grown = parsePlaybook(applyChange(playbook, { add: [{ ...draft, id, helpful: 0, harmful: 0 }] }));
+    const tooBig = sizeReason(grown, limits);
+    if (tooBig) return [{ kind: "refuse", draft, reason: tooBig, restorable: true, overBudget: true }];
+    playbook = grown;
+    nextNumber++;
+    existing.set(text, { id, content: draft.content });
+    admitted.set(text, draft);
+    return [{ kind: "admit", draft, id }];
+  }
+
+  return replies.flatMap((operations) => {
+    let adds = 0;
+    return operations.flatMap((operation) => rule(operation, isAdd(operation) && ++adds > editBudget));
+  });
+}
+
+const isAdd = ({ type }: Submission): boolean => type.trim().toUpperCase() === "ADD";
+
+function toDraft({ section, content, evidence }: Submission, { sections }: Playbook): Draft {
+  return {
+    section: resolveSection(
+      section,
+      sections.map(({ title }) => title),
+    ),
+    content: typeof content === "string" ? redactSecrets(toInertText(clip(content, 10 * MAX_BULLET_CHARS))) : "",
+    evidence: [...evidence],
+  };
+}
+
+const isMemorised = (text: string, evidence: Evidence[]): boolean =>
+  evidence.some(
+    ({ question, answer }) =>
+      answer !== undefined && question.length >= MIN_MEMORISED_CHARS && text.includes(sameTextKey(question)),
+  );

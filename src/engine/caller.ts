@@ -1,0 +1,111 @@
+// Every model call goes through here: replay, concurrency, retries and the spending cap.
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
+import { estimateTokens } from "../playbook/measure";
+import type { RunPorts } from "./context";
+import { digest } from "./digest";
+import { CallFailed, ModelUnavailable, SpendingCapReached } from "./errors";
+import type { ModelRequest, Usage } from "./ports";
+
+const MAX_TRIES = 4;
+const FIRST_BACKOFF_MS = 250;
+/** Providers cache a prefix from about 1,024 tokens up. */
+const CACHEABLE_CHARS = 4096;
+
+export interface Prompt<T> extends Omit<ModelRequest, "isRetry"> {
+  /** Throws `MalformedReply`. */
+  read(reply: string): T;
+}
+
+/** `key` names the call's place in the run. Calls with a higher priority get a free slot first. */
+export type Ask = <T>(key: string, prompt: Prompt<T>, priority: number) => Promise<T>;
+
+export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void> } {
+  const { model, settings, emit, recall } = ports;
+  const halt = new AbortController();
+  const signal = AbortSignal.any([ports.signal, halt.signal]);
+  setMaxListeners(0, signal);
+  const slots = new PQueue({ concurrency: settings.concurrency });
+  const firstCalls = new Map<string, Promise<unknown>>();
+  let tokensSpent = 0;
+  const isCapped = (): boolean => tokensSpent >= (settings.spendingCap ?? Infinity);
+
+  async function tryOnce<T>(key: string, prompt: Prompt<T>, tries: number): Promise<T> {
+    signal.throwIfAborted();
+    if (isCapped()) throw new SpendingCapReached();
+    const { role, system, user, schema } = prompt;
+    let usage: Usage | undefined;
+    try {
+      const reply = await model.complete({ role, system, user, schema, isRetry: tries > 1 }, signal);
+      usage = reply.usage ?? estimateUsage(prompt, reply.text);
+      tokensSpent += usage.inputTokens + usage.outputTokens;
+      if (reply.cutOff) throw new CallFailed("The reply was cut off.");
+      if (!reply.text.trim()) throw new CallFailed("The reply was empty.");
+      const value = prompt.read(reply.text);
+      emit({ type: "call", key, role, system, user, reply: reply.text, usage });
+      return value;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof CallFailed) {
+        emit({ type: "call-failed", key, role, message: error.message, final: isFinal(error, tries), usage });
+        if (error.hints.unreachable && isFinal(error, tries)) halt.abort(new ModelUnavailable(error.message));
+      } else halt.abort(error);
+      signal.throwIfAborted();
+      throw error;
+    }
+  }
+
+  async function tryRepeatedly<T>(first: Promise<T>, again: (tries: number) => Promise<T>): Promise<T> {
+    for (let tries = 1, attempt = first; ; attempt = again(++tries)) {
+      try {
+        return await attempt;
+      } catch (error) {
+        if (!(error instanceof CallFailed) || isFinal(error, tries)) throw error;
+        const wait = error.hints.retryAfterMs ?? FIRST_BACKOFF_MS * 3 ** (tries - 1);
+        await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
+      }
+    }
+  }
+
+  /** The first call with a long prefix goes alone, so that the others find it in the provider's cache. */
+  async function afterWarmUp<T>({ role, system }: Prompt<T>, send: () => Promise<T>): Promise<T> {
+    if (system.length < CACHEABLE_CHARS) return send();
+    const prefix = digest(role, system);
+    const firstCall = firstCalls.get(prefix);
+    if (firstCall) return firstCall.then(send, send);
+    const call = send();
+    firstCalls.set(prefix, call);
+    return call;
+  }
+
+  return {
+    async ask<T>(key: string, prompt: Prompt<T>, priority: number): Promise<T> {
+      const journalled = recall(key);
+      try {
+        if (typeof journalled === "string") return prompt.read(journalled);
+      } catch {
+        // Redaction left the reply unreadable, so the call is made again.
+      }
+      const send = (tries: number): Promise<T> => slots.add(() => tryOnce(key, prompt, tries), { priority });
+      return tryRepeatedly(
+        afterWarmUp(prompt, () => send(1)),
+        send,
+      );
+    },
+    async close() {
+      // Calls in flight at the cap are paid for, so they may finish and reach the journal.
+      if (isCapped()) await slots.onIdle();
+      halt.abort();
+      await slots.onIdle();
+    },
+  };
+}
+
+const isFinal = (error: CallFailed, tries: number): boolean => tries >= MAX_TRIES || error.hints.permanent === true;
+
+const estimateUsage = ({ system, user }: Prompt<unknown>, reply: string): Usage => ({
+  inputTokens: estimateTokens(system + user),
+  cachedTokens: 0,
+  outputTokens: estimateTokens(reply),
+});

@@ -1,0 +1,45 @@
+import { createCaller, type Ask } from "./caller";
+import type { RunEvent } from "./events";
+import type { Model } from "./ports";
+import type { Settings } from "./settings";
+
+export interface RunPorts {
+  model: Model;
+  settings: Settings;
+  signal: AbortSignal;
+  emit(event: RunEvent): void;
+  /** A reply or memo that this run journalled before it was interrupted. */
+  recall(key: string): unknown;
+}
+
+export interface RunContext {
+  settings: Settings;
+  ask: Ask;
+  emit: RunPorts["emit"];
+  /** Computes a value once for the run, across resumes. */
+  remember<T>(key: string, compute: () => Promise<T>): Promise<T>;
+}
+
+/** However `work` ends, no call is still in flight when this returns. */
+export async function withRun<T>(ports: RunPorts, work: (run: RunContext) => Promise<T>): Promise<T> {
+  const { settings, emit, recall } = ports;
+  const caller = createCaller(ports);
+  async function remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
+    const earlier = recall(key);
+    if (earlier !== undefined) return earlier as Value;
+    const value = await compute();
+    emit({ type: "memo", key, value });
+    return value;
+  }
+  try {
+    return await work({ settings, emit, ask: caller.ask, remember });
+  } finally {
+    await caller.close();
+  }
+}
+
+/** Marks work that is awaited later, so that an early failure does not count as unhandled. */
+export function inBackground<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => undefined);
+  return work;
+}

@@ -1,0 +1,30 @@
+/** The user can put it right, and the message says how. */
+export class UserError extends Error {}
+
+/** One call gave nothing usable. The run goes on without it, and learns nothing from it. */
+export class CallFailed extends Error {
+  constructor(
+    message: string,
+    readonly hints: { retryAfterMs?: number; permanent?: boolean; unreachable?: boolean } = {},
+  ) {
+    super(message);
+  }
+}
+
+/** The model answered, but not in the shape that was asked for. */
+export class MalformedReply extends CallFailed {}
+
+/** No further call can succeed, so the run ends and can be resumed. */
+export class ModelUnavailable extends UserError {}
+
+export class KeyRefused extends ModelUnavailable {}
+
+export class SpendingCapReached extends Error {}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** For `.catch`: a failed call becomes a value, and every other error still ends the run. */
+export function keepCallFailure(error: unknown): CallFailed {
+  if (error instanceof CallFailed) return error;
+  throw error;
+}

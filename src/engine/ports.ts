@@ -1,0 +1,99 @@
+// What the engine needs from the world.
+import type { Bullet, Playbook } from "../playbook/types";
+
+export type Role = "generator" | "reflector" | "curator" | "judge";
+
+export interface Usage {
+  inputTokens: number;
+  /** The part of `inputTokens` that the provider read from its cache. */
+  cachedTokens: number;
+  outputTokens: number;
+}
+
+export interface ModelRequest {
+  role: Role;
+  /** Shared by many calls, so that providers can cache it. */
+  system: string;
+  user: string;
+  /** A strict JSON Schema of the reply, for models that can be held to one. */
+  schema: Record<string, unknown>;
+  isRetry: boolean;
+}
+
+export interface ModelReply {
+  text: string;
+  cutOff?: boolean;
+  /** Estimated from the text when the model does not say. */
+  usage?: Usage;
+}
+
+export interface Model {
+  /** Tries once. Throws `CallFailed` if this call failed, and `ModelUnavailable` if every call will. */
+  complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+}
+
+/** One experience and what the Reflector made of it. */
+export interface Evidence {
+  /** The key of the task. */
+  source: string;
+  label: string;
+  question: string;
+  answer?: string;
+  expected?: string;
+  outcome: string;
+  mistake: string;
+  cause: string;
+  approach: string;
+  insight: string;
+}
+
+export interface Vote {
+  /** The key of a `CandidateBullet`. */
+  bullet: string;
+  source: string;
+  label: string;
+  tag: "helpful" | "harmful";
+}
+
+export interface CandidateBullet extends Bullet {
+  /** Stays the same when a proposal is renumbered, edited or accepted. */
+  key: string;
+}
+
+/** The instruction file as it would be with the pending proposals and unsaved votes in it. */
+export interface Candidate {
+  playbook: Playbook;
+  /** Undefined for an unknown id, and for one that several bullets share. */
+  find(id: string): CandidateBullet | undefined;
+  /** Every pending proposal, also those left out of the playbook for doing harm. */
+  pending: CandidateBullet[];
+  /** Oldest first. */
+  rejections: { content: string; reason: string; byUser: boolean }[];
+}
+
+export interface Draft {
+  section: string;
+  content: string;
+  evidence: Evidence[];
+}
+
+export type Ruling =
+  | { kind: "admit"; draft: Draft; id: string }
+  | { kind: "refuse"; draft: Draft; reason: string; restorable: boolean; overBudget?: boolean }
+  | { kind: "support"; draft: Draft; proposal: string };
+
+/** What a run's measurements say of a proposal. */
+export type Standing = "recommended" | "unvalidated" | "no-gain";
+
+/** Where a run leaves its votes and proposals, and meets the user's decisions. It never writes the file. */
+export interface Desk {
+  fileText(): Promise<string>;
+  candidate(): Promise<Candidate>;
+  /** A vote that was cast before changes nothing. */
+  vote(votes: Vote[]): Promise<void>;
+  /** Rules and records as one step, on the newest candidate. A second submission under one key does nothing. */
+  submit(key: string, rule: (candidate: Candidate, nextNumber: number) => Ruling[]): Promise<Ruling[]>;
+  rate(standings: Map<string, Standing>): Promise<void>;
+  /** The file as Accept All would leave it. */
+  acceptAllText(): Promise<string>;
+}

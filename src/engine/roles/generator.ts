@@ -1,0 +1,48 @@
+import * as z from "zod/mini";
+import type { Prompt } from "../caller";
+import type { Task } from "../task";
+import { blocks } from "./blocks";
+import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
+
+export interface Attempt {
+  trace: string;
+  bulletIds: string[];
+  answer: string;
+}
+
+// The file under test comes first and is not paraphrased, so that it is measured as it will be used.
+const REPLY_FORMAT = `---
+The instructions above may hold a playbook: lines that start with an id in square brackets. Follow those that bear on the task. Where two disagree, trust the one whose helpful count is further above its harmful count.
+
+Reply with one JSON object:
+- "reasoning": your working, briefly.
+- "bullet_ids": the ids of the playbook lines that you relied on, or [].
+- "final_answer": the answer alone, in the form that the task asks for.`;
+
+const SCHEMA = objectOf({ reasoning: STRING, bullet_ids: arrayOf(STRING), final_answer: STRING });
+
+const Reply = z.object({
+  reasoning: looseText,
+  bullet_ids: looseList(bulletId),
+  final_answer: looseText.check(z.refine((answer) => answer.trim() !== "")),
+});
+
+export function generatorPrompt(instructions: string, task: Task, advice?: string): Prompt<Attempt> {
+  return {
+    role: "generator",
+    system: `${instructions.replace(/^\uFEFF/, "").trimEnd()}\n\n${REPLY_FORMAT}`,
+    user: [blocks({ review_of_your_last_attempt: advice, context: task.context }), task.question]
+      .filter(Boolean)
+      .join("\n\n"),
+    schema: SCHEMA,
+    read(text) {
+      const reply = readReply(text, "final_answer", Reply);
+      const mentioned = reply.reasoning.match(/\b[a-z]{1,10}-\d{5,9}\b/g) ?? [];
+      return {
+        trace: reply.reasoning,
+        bulletIds: [...new Set([...reply.bullet_ids, ...mentioned])],
+        answer: reply.final_answer,
+      };
+    },
+  };
+}

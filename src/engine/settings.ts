@@ -1,0 +1,76 @@
+import { UserError } from "./errors";
+
+export type Mode = "offline" | "online";
+
+interface NumberRule {
+  default?: number;
+  minimum: number;
+  maximum?: number;
+  fraction?: true;
+  description: string;
+}
+
+/** The one list behind the command line's flags and the editor's settings. */
+export const NUMBER_SETTINGS = {
+  epochs: { default: 1, minimum: 1, maximum: 100, description: "Passes over the train tasks in offline mode." },
+  seed: { default: 42, minimum: 0, description: "Decides how tasks are split and shuffled." },
+  concurrency: { default: 8, minimum: 1, maximum: 256, description: "Model calls in flight at once." },
+  batchSize: {
+    minimum: 1,
+    description: "Train tasks that see one version of the playbook. Unset, it follows the concurrency.",
+  },
+  maxSteps: { minimum: 1, description: "Stop learning after this many batches." },
+  curatorFrequency: { default: 1, minimum: 1, description: "Batches between two rounds of curation." },
+  evalSteps: { default: 100, minimum: 1, description: "Train tasks between two scorings of the dev tasks." },
+  editBudget: { default: 4, minimum: 1, description: "Bullets that one Curator reply may add." },
+  maxReflectionRounds: {
+    default: 3,
+    minimum: 1,
+    maximum: 10,
+    description: "Attempts at one train task, the first included.",
+  },
+  successThreshold: {
+    default: 1,
+    minimum: 0,
+    maximum: 1,
+    fraction: true,
+    description: "The score at which a task is not retried.",
+  },
+  maxEvidenceChars: { default: 24_000, minimum: 500, description: "Characters of evidence in one prompt." },
+  tokenBudget: {
+    minimum: 1,
+    description:
+      "The playbook's size limit in tokens. Unset, it is 5,000 for a coding agent's file and 80,000 for any other.",
+  },
+  spendingCap: { minimum: 1, description: "Pause a run once it has used this many tokens." },
+} as const satisfies Record<string, NumberRule>;
+
+type Rules = typeof NUMBER_SETTINGS;
+type WithDefault = { [Name in keyof Rules]: Rules[Name] extends { default: number } ? Name : never }[keyof Rules];
+
+export type Settings = Record<WithDefault, number> &
+  Partial<Record<Exclude<keyof Rules, WithDefault>, number>> & {
+    mode: Mode;
+    /** When false, expected answers and the scores drawn from them are kept from the Reflector. */
+    labels: boolean;
+  };
+
+/** Reads settings from flags or configuration. `label` gives a setting's name as the user wrote it. */
+export function readSettings(valueOf: (name: string) => unknown, label = (name: string): string => name): Settings {
+  const mode = valueOf("mode") ?? "offline";
+  if (mode !== "offline" && mode !== "online") {
+    throw new UserError(`${label("mode")} must be offline or online, not ${JSON.stringify(mode)}.`);
+  }
+  const numbers = Object.entries<NumberRule>(NUMBER_SETTINGS).map(([name, rule]) => {
+    const given = valueOf(name) ?? rule.default;
+    return [name, given === undefined ? undefined : checkNumber(label(name), given, rule)];
+  });
+  return { ...Object.fromEntries(numbers), mode, labels: valueOf("labels") !== false } as Settings;
+}
+
+function checkNumber(label: string, given: unknown, { minimum, maximum, fraction }: NumberRule): number {
+  const value = given === "" ? NaN : Number(given);
+  if (value >= minimum && value <= (maximum ?? Infinity) && (fraction || Number.isSafeInteger(value))) return value;
+  const range = maximum === undefined ? `of ${minimum} or more` : `from ${minimum} to ${maximum}`;
+  throw new UserError(`${label} must be a ${fraction ? "" : "whole "}number ${range}, not ${JSON.stringify(given)}.`);
+}

@@ -1,0 +1,25 @@
+import type * as vscode from "vscode";
+import { registerCommands } from "./vscode/commands";
+import { registerDecorations } from "./vscode/decorations";
+import { registerDiagnostics } from "./vscode/diagnostics";
+import { registerHover } from "./vscode/hover";
+import { Keys } from "./vscode/keys";
+import { Runner } from "./vscode/runner";
+import { Sessions } from "./vscode/sessions";
+import { Sidebar } from "./vscode/sidebar";
+import { registerStatusBar } from "./vscode/status-bar";
+
+export function activate(context: vscode.ExtensionContext): void {
+  const sessions = new Sessions();
+  const runner = new Runner();
+  context.subscriptions.push(
+    sessions,
+    runner,
+    new Sidebar(context.extensionUri, sessions, runner),
+    registerCommands({ sessions, runner, keys: new Keys(context.secrets) }),
+    registerDecorations(sessions),
+    registerHover(sessions),
+    registerDiagnostics(sessions),
+    registerStatusBar(sessions, runner),
+  );
+}

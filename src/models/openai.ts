@@ -1,0 +1,147 @@
+// Any OpenAI-compatible chat endpoint.
+import OpenAI, { APIError } from "openai";
+import type {
+  ChatCompletion,
+  ChatCompletionCreateParamsNonStreaming as Params,
+} from "openai/resources/chat/completions";
+import { CallFailed, ModelUnavailable } from "../engine/errors";
+import type { Model, ModelReply, ModelRequest, Role } from "../engine/ports";
+import { estimateTokens } from "../playbook/measure";
+import { classifyError } from "./openai-errors";
+
+/** Under the 300 s after which Node's fetch gives up with a vaguer message. */
+const TIMEOUT_MS = 280_000;
+const LIST_TIMEOUT_MS = 15_000;
+
+export interface Endpoint {
+  baseUrl: string;
+  apiKey?: string;
+}
+
+/** What a model accepts. It starts at the most useful, and gives way to the endpoint's errors. */
+interface Dialect {
+  format: "json_schema" | "json_object" | "text";
+  temperature: boolean;
+  systemRole: boolean;
+}
+
+function createClient({ baseUrl, apiKey }: Endpoint): OpenAI {
+  // The SDK adds headers from OPENAI_* variables, which are not meant for every endpoint.
+  const headers = { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+  return new OpenAI({
+    baseURL: baseUrl,
+    apiKey: "set in fetch",
+    maxRetries: 0,
+    logLevel: "off",
+    fetch: (url, init) => fetch(url, { ...init, headers }),
+  });
+}
+
+export function createOpenAiModel(endpoint: Endpoint, names: Record<Role, string>, timeoutMs = TIMEOUT_MS): Model {
+  const client = createClient(endpoint);
+  const dialects = new Map<string, Dialect>();
+
+  async function complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const model = names[request.role];
+    const dialect = dialects.get(model) ?? { format: "json_schema", temperature: true, systemRole: true };
+    const call = new AbortController();
+    const abort = (): void => call.abort();
+    const timer = setTimeout(abort, timeoutMs);
+    signal.addEventListener("abort", abort);
+    let completion: ChatCompletion;
+    try {
+      completion = await client.chat.completions.create(toParams(model, request, dialect), { signal: call.signal });
+    } catch (error) {
+      signal.throwIfAborted();
+      if (call.signal.aborted) throw new CallFailed(`${model} gave no reply within ${timeoutMs / 1000} s.`);
+      const concession = concede(dialect, error);
+      if (!concession) throw classifyError(error, endpoint, model);
+      // Another call may have adapted further meanwhile.
+      const current = dialects.get(model) ?? dialect;
+      dialects.set(model, { ...current, ...concession, ...(current.format === "text" && { format: "text" }) });
+      return complete(request, signal);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
+    }
+    return toReply(completion, request, model);
+  }
+  return { complete };
+}
+
+export async function listModels(endpoint: Endpoint): Promise<string[]> {
+  try {
+    const page = await createClient(endpoint).models.list({ timeout: LIST_TIMEOUT_MS });
+    return page.data.map(({ id }) => id).sort();
+  } catch (error) {
+    throw classifyError(error, endpoint);
+  }
+}
+
+function toParams(model: string, { role, system, user, schema, isRetry }: ModelRequest, dialect: Dialect): Params {
+  const formats = {
+    json_schema: { type: "json_schema", json_schema: { name: role, strict: true, schema } },
+    json_object: { type: "json_object" },
+    text: undefined,
+  } as const;
+  return {
+    model,
+    messages: dialect.systemRole
+      ? [
+          { role: "system", content: system },
+          { role: "user", content: user },
+        ]
+      : [{ role: "user", content: `${system}\n\n${user}` }],
+    response_format: formats[dialect.format],
+    // At temperature 0 a retry would repeat the reply that failed.
+    temperature: dialect.temperature && !isRetry ? 0 : undefined,
+  };
+}
+
+function concede(dialect: Dialect, error: unknown): Partial<Dialect> | undefined {
+  if (!(error instanceof APIError) || ![400, 422, 500, 501].includes(error.status as number)) return undefined;
+  const complaint = `${error.param ?? ""} ${error.message}`;
+  if (dialect.temperature && /temperature/i.test(complaint)) return { temperature: false };
+  if (
+    dialect.format !== "text" &&
+    /response[_ ]format|json[_ ](?:schema|object|mode)|structured output/i.test(complaint)
+  ) {
+    return { format: dialect.format === "json_schema" ? "json_object" : "text" };
+  }
+  if (
+    dialect.systemRole &&
+    /system.{0,30}(?:role|not supported)|role.{0,60}system|developer instruction/i.test(complaint)
+  ) {
+    return { systemRole: false };
+  }
+  return undefined;
+}
+
+function toReply(completion: Partial<ChatCompletion> | null, request: ModelRequest, model: string): ModelReply {
+  const choice = completion?.choices?.[0];
+  if (!choice) throw new CallFailed("The endpoint's reply was not a chat completion. Does the base URL end in /v1?");
+  const { usage } = completion;
+  if (usage) assertPromptWasRead(usage.prompt_tokens, request, model);
+  return {
+    text: typeof choice.message?.content === "string" ? choice.message.content : "",
+    cutOff: choice.finish_reason === "length" || choice.finish_reason === "content_filter",
+    usage: usage
+      ? {
+          inputTokens: usage.prompt_tokens ?? 0,
+          cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
+          outputTokens: usage.completion_tokens ?? 0,
+        }
+      : undefined,
+  };
+}
+
+/** Some local servers cut a prompt to their context size, a multiple of 512, and answer as if nothing happened. */
+function assertPromptWasRead(tokensRead: number, { system, user }: ModelRequest, model: string): void {
+  const isContextSize = tokensRead > 500 && Math.abs(tokensRead - Math.round(tokensRead / 512) * 512) <= 8;
+  const tokensSent = isContextSize ? estimateTokens((system + user).replace(/(.)\1{2,}/g, "$1")) : 0;
+  if (!isContextSize || tokensRead > 0.6 * tokensSent) return;
+  throw new ModelUnavailable(
+    `${model} read only ${tokensRead} of about ${tokensSent} tokens, so the server cut the prompt. Raise its context size: ` +
+      "OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, Context Length in LM Studio.",
+  );
+}

@@ -1,0 +1,38 @@
+// A bullet's text: making it inert, and telling when two texts are the same.
+import { COUNTS_PATTERN, ID_PATTERN } from "./syntax";
+
+// Joiners spell words in Arabic and Indic scripts; anywhere else they only hide things.
+const INVISIBLE = /(?<![\p{sc=Arabic}\u0900-\u0DFF])[\u200C\u200D]|(?![\u200C\u200D])[\p{Cf}\p{Cc}\p{Cs}\p{DI}]/gu;
+const ECHOED_HEAD = new RegExp(String.raw`(?:\[[a-z]{1,10}-\w{1,9}\] ?)?${COUNTS_PATTERN} ?(?:::)?`, "gi");
+const LEADING_SYNTAX = new RegExp(String.raw`^(?:[-*+] |#{1,6} |::(?= )|\[${ID_PATTERN}\] ?:*| )+`, "i");
+const ID_IN_BRACKETS = /\[([a-z]{1,10}-\d{5,9})\]/gi;
+const IMPORT_SIGN = /(?<![\p{L}\p{N}\\])\\*@|(?<=[\p{L}\p{N}])\\+@/gu;
+
+const oneLine = (text: string): string => text.replace(/[\s\u0085]+/g, " ").trim();
+
+function stripSyntax(text: string): string {
+  return oneLine(text.replace(ECHOED_HEAD, " ").replace(LEADING_SYNTAX, "").replace(ID_IN_BRACKETS, "$1"));
+}
+
+/** One line that cannot act as a bullet, a heading, a comment, counters or an `@path` import. */
+export function toInertText(raw: string): string {
+  let text = oneLine(oneLine(raw).replace(INVISIBLE, ""));
+  // Removing one piece of syntax can join its neighbours into another.
+  for (let previous = ""; previous !== text;) [previous, text] = [text, stripSyntax(text)];
+  return text.replaceAll("<!--", "<\\!--").replaceAll("-->", "--\\>").replace(IMPORT_SIGN, "\\@");
+}
+
+/** Equal for texts that differ only in case, spacing, code marks, bold or the final stop. */
+export function sameTextKey(text: string): string {
+  return oneLine(text.normalize("NFKC").replace(/`|\*\*(?=\S)|(?<=\S)\*\*|\\(?=@)/g, ""))
+    .replace(/[.。!;]{1,3}$/, "")
+    .toLowerCase();
+}
+
+/** Each line, paragraph and sentence of the user's text, as `sameTextKey` gives it. */
+export function statementKeys(text: string): Set<string> {
+  const lines = text.split("\n").map((line) => line.replace(/^\s*(?:[-*+>]|\d+[.)]|#+)\s+/, ""));
+  const blocks = text.split(/\n\s*\n|\n[ \t]*(?:[-*+]|\d+[.)])\s/);
+  const sentences = [...lines, ...blocks].flatMap((part) => part.split(/(?<=[.!])\s+|(?<=。)/));
+  return new Set([...lines, ...blocks, ...sentences].map(sameTextKey));
+}

@@ -1,0 +1,66 @@
+// Wording that the sidebar, the editor and the command line share.
+import type { LiveRun, PastRun, ScoreView, UsageView } from "./views";
+
+/** `toLocaleString` takes tens of milliseconds on its first use. */
+export const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+
+export const plural = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function compact(count: number): string {
+  if (count < 1000) return String(count);
+  return count < 999_950 ? `${Number((count / 1e3).toFixed(1))}k` : `${Number((count / 1e6).toFixed(2))}M`;
+}
+
+export const percent = ({ value }: ScoreView): string =>
+  value === null ? "no score" : `${Number((value * 100).toFixed(1))}%`;
+
+export const coverage = ({ scored, errored }: ScoreView): string =>
+  errored > 0 ? `${grouped(scored)} of ${plural(scored + errored, "task")}` : plural(scored, "task");
+
+export const duration = (seconds: number): string =>
+  seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+
+export function describeUsage({ calls, failedCalls, inputTokens, outputTokens }: UsageView): string {
+  const failures = failedCalls > 0 ? ` · ${grouped(failedCalls)} failed` : "";
+  return `${plural(calls, "call")} · ${compact(inputTokens + outputTokens)} tokens${failures}`;
+}
+
+export function describePhase({ kind, phase, step, steps }: LiveRun): string {
+  if (kind === "evaluate") return "Scoring the file";
+  if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
+  return {
+    baseline: "Scoring the file as it is",
+    validating: "Choosing the best version",
+    testing: "Testing the result",
+  }[phase];
+}
+
+export function describeOutcome({ kind, outcome }: PastRun): string {
+  const name = kind === "evaluate" ? "Evaluation" : "Run";
+  return {
+    completed: `${name} finished`,
+    declined: "Dev is already perfect",
+    stopped: `${name} stopped`,
+    capped: "Paused at the spending cap",
+    failed: `${name} failed`,
+    interrupted: `${name} interrupted`,
+    elsewhere: "Running in another process",
+  }[outcome];
+}
+
+export interface ScoreRow {
+  label: string;
+  before?: ScoreView;
+  after: ScoreView;
+}
+
+export function scoreRows(scores: LiveRun["scores"]): ScoreRow[] {
+  const row = (label: string, before?: ScoreView, after?: ScoreView): ScoreRow[] =>
+    after ? [{ label, before, after }] : before ? [{ label, after: before }] : [];
+  return [
+    ...row("Train", scores.train),
+    ...row("Online", scores.online),
+    ...row("Dev", scores.devBefore, scores.devBest),
+    ...row("Test", scores.testBefore, scores.testAfter),
+  ];
+}

@@ -1,0 +1,32 @@
+// Messages between the extension and its sidebar.
+import * as z from "zod/mini";
+import type { LiveRun, PastRun, ProposalDetails, ReviewView } from "./views";
+
+/** The only commands that the sidebar may run, each under `ace.`. */
+const SIDEBAR_COMMANDS = ["evolve", "stop", "resume", "saveCounts", "switchFile", "prune", "createFile"] as const;
+
+export const Intent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("command"), name: z.enum(SIDEBAR_COMMANDS) }),
+  z.object({ type: z.literal("inspect"), key: z.string() }),
+  z.object({ type: z.literal("accept"), key: z.string(), content: z.optional(z.string()) }),
+  /** Names what the user saw, so that a proposal that arrives meanwhile is not accepted unseen. */
+  z.object({ type: z.literal("acceptAll"), keys: z.array(z.string()) }),
+  z.object({ type: z.literal("reject"), key: z.string(), reason: z.string() }),
+  z.object({ type: z.literal("restore"), key: z.string() }),
+  z.object({ type: z.literal("reveal"), line: z.int().check(z.gte(0)) }),
+]);
+
+export type Intent = z.output<typeof Intent>;
+
+export type WorkspaceView =
+  | { state: "no-folder" }
+  | { state: "no-file" }
+  | { state: "error"; message: string }
+  | { state: "ready"; review: ReviewView; lastRun?: PastRun; trusted: boolean };
+
+export type Update =
+  | { type: "workspace"; workspace: WorkspaceView }
+  | { type: "run"; run: LiveRun | null }
+  | { type: "details"; details: ProposalDetails }
+  | { type: "showProposals" };

@@ -1,0 +1,112 @@
+// What the front ends draw. Plain data, with every text exactly as it should be shown.
+
+export interface BulletView {
+  id: string;
+  section: string;
+  helpful: number;
+  harmful: number;
+  content: string;
+  tokens: number;
+  /** From 0. */
+  line: number;
+}
+
+export type ProposalStanding = "recommended" | "unvalidated" | "no-gain" | "harmful";
+
+export const STANDING_LABELS: Record<ProposalStanding, string> = {
+  recommended: "recommended",
+  unvalidated: "unvalidated",
+  "no-gain": "no measured gain",
+  harmful: "more harm than help",
+};
+
+export interface ProposalView extends Omit<BulletView, "line"> {
+  key: string;
+  standing: ProposalStanding;
+  inAcceptAll: boolean;
+  /** How many tasks stand behind it. */
+  support: number;
+}
+
+export interface RejectionView {
+  key: string;
+  content: string;
+  section: string;
+  reason: string;
+  by: "user" | "code";
+  restorable: boolean;
+}
+
+export interface EvidenceView {
+  label: string;
+  question: string;
+  answer?: string;
+  expected?: string;
+  outcome: string;
+  mistake: string;
+  cause: string;
+  insight: string;
+}
+
+export interface DiffLine {
+  kind: "added" | "removed" | "context";
+  text: string;
+}
+
+export interface ProposalDetails {
+  key: string;
+  evidence: EvidenceView[];
+  similar?: Pick<BulletView, "id" | "content">;
+  diff: DiffLine[];
+}
+
+export interface ReviewView {
+  file: string;
+  bullets: BulletView[];
+  proposals: ProposalView[];
+  rejections: RejectionView[];
+  tokens: number;
+  tokenBudget: number;
+  unsavedVotes: number;
+  /** The editor holds changes that the disk, and so the agent, does not. */
+  unsavedEdits: boolean;
+  problems: { line: number; message: string }[];
+}
+
+export interface ScoreView {
+  value: number | null;
+  scored: number;
+  errored: number;
+}
+
+export interface UsageView {
+  calls: number;
+  failedCalls: number;
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+}
+
+export interface LiveRun {
+  kind: "evolve" | "evaluate";
+  models: string[];
+  phase: "baseline" | "learning" | "validating" | "testing";
+  step: number;
+  steps: number;
+  /** From 0 to 1. */
+  done: number;
+  secondsLeft?: number;
+  scores: Partial<Record<string, ScoreView>>;
+  usage: UsageView;
+  lastFailure?: string;
+  overBudget: boolean;
+}
+
+export interface PastRun extends Pick<LiveRun, "kind" | "models" | "scores" | "usage" | "overBudget"> {
+  id: string;
+  outcome: "completed" | "declined" | "stopped" | "capped" | "failed" | "interrupted" | "elsewhere";
+  message?: string;
+  resumable: boolean;
+  /** Accept All would no longer give the text that was tested. */
+  stale: boolean;
+}

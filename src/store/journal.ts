@@ -1,0 +1,65 @@
+// One run's events, appended as they happen, so that the run can resume without paying twice.
+import { appendFileSync, closeSync, openSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { digest } from "../engine/digest";
+import type { RunEvent } from "../engine/events";
+import { holdsSecret } from "../playbook/secrets";
+import { journalPath, prepareToWrite, toStateLine } from "./state-folder";
+import { ignoreMissing } from "./text-file";
+
+/** A call's `system` is the name of a `prompt` entry, since hundreds of calls share each one. */
+export type JournalEntry = RunEvent | { type: "prompt"; name: string; text: string };
+
+export interface Journal {
+  /** The calls of this run's earlier sittings. */
+  earlierCalls: RunEvent[];
+  recall(key: string): unknown;
+  write(event: RunEvent): void;
+  close(): void;
+}
+
+/** A line that cannot be read costs one call again, so it is passed over. */
+export async function readJournal(root: string, runId: string): Promise<JournalEntry[]> {
+  const text = (await readFile(journalPath(root, runId), "utf8").catch(ignoreMissing)) ?? "";
+  return text.split("\n").flatMap((line) => {
+    try {
+      return (JSON.parse(line) as JournalEntry | null) ?? [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+export async function openJournal(root: string, runId: string): Promise<Journal> {
+  const path = journalPath(root, runId);
+  await prepareToWrite(root, path);
+  const earlier = await readJournal(root, runId);
+  const values = new Map<string, unknown>();
+  const prompts = new Set<string>();
+  for (const entry of earlier) {
+    if (entry.type === "prompt") prompts.add(entry.name);
+    if (entry.type === "memo") values.set(entry.key, entry.value);
+    // A redacted answer would score differently, so that call is made again.
+    if (entry.type === "call" && !(entry.role === "generator" && holdsSecret(entry.reply)))
+      values.set(entry.key, entry.reply);
+  }
+
+  const file = openSync(path, "a");
+  // Starts a fresh line after one that a crash cut short.
+  if (earlier.length > 0) appendFileSync(file, "\n");
+  // Synchronous, so that a finished call is on disk before anything depends on it.
+  const append = (entry: JournalEntry): void => appendFileSync(file, toStateLine(entry));
+  return {
+    earlierCalls: earlier.filter((entry): entry is RunEvent => entry.type === "call" || entry.type === "call-failed"),
+    recall: (key) => values.get(key),
+    write(event) {
+      if (event.type === "progress") return;
+      if (event.type !== "call") return append(event);
+      const name = digest(event.system);
+      if (!prompts.has(name)) append({ type: "prompt", name, text: event.system });
+      prompts.add(name);
+      append({ ...event, system: name });
+    },
+    close: () => closeSync(file),
+  };
+}

@@ -1,0 +1,111 @@
+// What a ledger's records add up to.
+import { digest } from "../engine/digest";
+import type { Standing, Vote } from "../engine/ports";
+import { idNumber } from "../playbook/syntax";
+import type { LedgerRecord, RecordOf } from "./records";
+
+export type Proposal = RecordOf<"proposed"> & { standing: Standing };
+
+export interface Rejection extends Omit<RecordOf<"refused">, "type"> {
+  byUser: boolean;
+}
+
+export interface RunRecord {
+  started: RecordOf<"run-started">;
+  ended?: RecordOf<"run-ended">;
+}
+
+/** Each map is in order of arrival. */
+export interface LedgerState {
+  /** Rises with every change. */
+  revision: number;
+  nextNumber: number;
+  proposals: Map<string, Proposal>;
+  rejections: Map<string, Rejection>;
+  votes: Map<string, RecordOf<"voted">>;
+  aliases: Map<string, string>;
+  submissions: Set<string>;
+  writes: Map<string, RecordOf<"wrote">>;
+  versions: Map<string, string | null>;
+  head: string | null;
+  runs: Map<string, RunRecord>;
+}
+
+export const emptyState = (revision = 0): LedgerState => ({
+  revision,
+  nextNumber: 1,
+  proposals: new Map(),
+  rejections: new Map(),
+  votes: new Map(),
+  aliases: new Map(),
+  submissions: new Set(),
+  writes: new Map(),
+  versions: new Map(),
+  head: null,
+  runs: new Map(),
+});
+
+export const bulletKey = ({ id, content }: { id: string; content: string }): string => `${id}/${digest(content)}`;
+
+export const idInKey = (key: string): string => key.slice(0, key.indexOf("/"));
+
+/** One source giving one tag to one bullet is one vote. */
+export const voteId = ({ bullet, source, tag }: Vote): string => digest(bullet, source, tag);
+
+function moveToEnd<Value>(map: Map<string, Value>, key: string, value: Value): void {
+  map.delete(key);
+  map.set(key, value);
+}
+
+export function applyRecord(state: LedgerState, record: LedgerRecord): void {
+  state.revision++;
+  const proposal = "key" in record ? state.proposals.get(record.key) : undefined;
+  const reserve = (next: number): void => void (state.nextNumber = Math.max(state.nextNumber, next));
+  switch (record.type) {
+    case "proposed":
+      state.proposals.set(record.key, { ...record, standing: "unvalidated" });
+      return reserve(idNumber(record.id) + 1);
+    case "refused":
+      return moveToEnd(state.rejections, record.key, { ...record, byUser: false });
+    case "supported":
+      for (const item of record.evidence) {
+        if (!proposal?.evidence.some(({ source }) => source === item.source)) proposal?.evidence.push(item);
+      }
+      return;
+    case "submitted":
+      return void state.submissions.add(record.key);
+    case "renumbered":
+      if (proposal) proposal.id = record.id;
+      return reserve(idNumber(record.id) + 1);
+    case "rated":
+      for (const key of record.keys) {
+        const rated = state.proposals.get(key);
+        if (rated) rated.standing = record.standing;
+      }
+      return;
+    case "rejected":
+      if (proposal) moveToEnd(state.rejections, record.key, { ...proposal, ...record, restorable: true, byUser: true });
+      return;
+    case "restored":
+      return void state.rejections.delete(record.key);
+    case "voted":
+      return void state.votes.set(voteId(record), record);
+    case "ids":
+      return reserve(record.next);
+    case "wrote":
+      state.writes.set(record.id, record);
+      for (const { bullet, key } of record.aliases) state.aliases.set(bullet, key);
+      return;
+    case "version":
+      return void state.versions.set(record.fingerprint, record.write);
+    case "head":
+      state.head = record.write;
+      return;
+    case "run-started":
+      return moveToEnd(state.runs, record.id, { started: record });
+    case "run-ended": {
+      const run = state.runs.get(record.id);
+      if (run) run.ended = record;
+    }
+  }
+}

@@ -1,0 +1,113 @@
+// One instruction file's proposals, votes and decisions, as an append-only log that several processes share.
+import { appendFile, open, truncate } from "node:fs/promises";
+import * as z from "zod/mini";
+import { UserError } from "../engine/errors";
+import { applyRecord, emptyState, type LedgerState } from "./ledger-state";
+import { LedgerRecord } from "./records";
+import { assertReadableFormat, ledgerPath, prepareToWrite, toStateLine } from "./state-folder";
+import { ignoreMissing } from "./text-file";
+
+/** A killed process's lock goes stale after 5 s, which the retries outlast. */
+const LOCK_OPTIONS = {
+  realpath: false,
+  stale: 5000,
+  retries: { retries: 300, factor: 1.5, minTimeout: 5, maxTimeout: 100, randomize: true },
+};
+
+/** The records of one line land together or not at all. */
+const Line = z.array(LedgerRecord);
+
+export interface Transaction {
+  /** Includes what this transaction has appended. */
+  state: LedgerState;
+  append(records: LedgerRecord[]): Promise<void>;
+}
+
+export class Ledger {
+  readonly path: string;
+  private state = emptyState();
+  private bytesRead = 0;
+  private linesRead = 0;
+  private inode?: number;
+  private hasTornLine = false;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly root: string,
+    fileName: string,
+    private readonly onAppend?: () => void,
+  ) {
+    this.path = ledgerPath(root, fileName);
+  }
+
+  /** Takes no lock and writes nothing. The state is live: use it before the next `await`. */
+  read(): Promise<LedgerState> {
+    return this.inTurn(async () => {
+      await this.catchUp();
+      return this.state;
+    });
+  }
+
+  /** No other process writes while `work` runs. `work` must not call `read` or `transact`. */
+  transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    return this.inTurn(async () => {
+      await prepareToWrite(this.root, this.path);
+      const { lock } = (await import("proper-lockfile")).default;
+      let lost: Error | undefined;
+      const release = await lock(this.path, { ...LOCK_OPTIONS, onCompromised: (error) => (lost = error) });
+      try {
+        await this.catchUp();
+        const append = async (records: LedgerRecord[]): Promise<void> => {
+          if (lost) throw new UserError(`Another process took over ${this.path}. Try again.`);
+          if (records.length === 0) return;
+          if (this.hasTornLine) await truncate(this.path, this.bytesRead);
+          await appendFile(this.path, toStateLine(Line.parse(records)));
+          await this.catchUp();
+          this.onAppend?.();
+        };
+        return await work({ state: this.state, append });
+      } finally {
+        if (!lost) await release();
+      }
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Reads only what is new. A last line with no end is a write in progress, or one that a crash cut short. */
+  private async catchUp(): Promise<void> {
+    if (this.bytesRead === 0) await assertReadableFormat(this.root);
+    const file = await open(this.path).catch(ignoreMissing);
+    try {
+      const { size = 0, ino } = (await file?.stat()) ?? {};
+      if (this.bytesRead > 0 && (size < this.bytesRead || ino !== this.inode)) {
+        this.state = emptyState(this.state.revision + 1);
+        this.bytesRead = this.linesRead = 0;
+      }
+      this.inode = ino;
+      let bytes = Buffer.alloc(size - this.bytesRead);
+      if (file && bytes.length > 0) await file.read(bytes, 0, bytes.length, this.bytesRead);
+      for (let end = bytes.indexOf("\n"); end !== -1; end = bytes.indexOf("\n")) {
+        for (const record of this.parseLine(bytes.toString("utf8", 0, end))) applyRecord(this.state, record);
+        this.bytesRead += end + 1;
+        this.linesRead++;
+        bytes = bytes.subarray(end + 1);
+      }
+      this.hasTornLine = bytes.length > 0;
+    } finally {
+      await file?.close();
+    }
+  }
+
+  private parseLine(line: string): LedgerRecord[] {
+    try {
+      return line.trim() ? Line.parse(JSON.parse(line)) : [];
+    } catch {
+      throw new UserError(`Line ${this.linesRead + 1} of ${this.path} is damaged. Delete that line to keep the rest.`);
+    }
+  }
+}

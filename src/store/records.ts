@@ -1,0 +1,99 @@
+// State format 1: the records of a ledger. Later releases must read whatever this file accepts.
+import * as z from "zod/mini";
+
+const text = z.string();
+const count = z.int().check(z.gte(0));
+const bulletId = text.check(z.regex(/^[a-z]{1,10}-\d{1,9}$/i));
+const runId = text.check(z.regex(/^[\w-]+$/));
+
+const Evidence = z.object({
+  source: text,
+  label: text,
+  question: text,
+  answer: z.optional(text),
+  expected: z.optional(text),
+  outcome: text,
+  mistake: text,
+  cause: text,
+  approach: text,
+  insight: text,
+});
+
+const draft = {
+  key: text,
+  section: text,
+  content: text,
+  evidence: z.array(Evidence),
+  run: z.optional(runId),
+  at: text,
+};
+const Score = z.object({ value: z.nullable(z.number()), scored: count, errored: count });
+const Usage = z.object({
+  calls: count,
+  failedCalls: count,
+  inputTokens: count,
+  cachedTokens: count,
+  outputTokens: count,
+});
+
+const record = <Type extends string, Shape extends z.core.$ZodLooseShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+export const LedgerRecord = z.discriminatedUnion("type", [
+  record("proposed", { ...draft, id: bulletId }),
+  record("refused", { ...draft, reason: text, restorable: z.boolean() }),
+  record("supported", { key: text, evidence: z.array(Evidence) }),
+  record("submitted", { key: text }),
+  record("renumbered", { key: text, id: bulletId }),
+  record("rated", { keys: z.array(text), standing: z.enum(["recommended", "unvalidated", "no-gain"]) }),
+  record("rejected", { key: text, reason: text, at: text }),
+  record("restored", { key: text }),
+  record("voted", {
+    bullet: text,
+    source: text,
+    label: text,
+    tag: z.enum(["helpful", "harmful"]),
+    run: z.optional(runId),
+    at: text,
+  }),
+  /** No id below `next` is given out again. */
+  record("ids", { next: count }),
+  /** A change to the instruction file, made on top of the write `parent`. */
+  record("wrote", {
+    id: text,
+    parent: z.nullable(text),
+    accepted: z.array(text),
+    /** Bullets that entered the file under a new id or text: `bullet` is a new name for `key`. */
+    aliases: z.array(z.object({ bullet: text, key: text })),
+    votes: z.array(text),
+    at: text,
+  }),
+  /** A playbook with this fingerprint holds the write `write`, and those before it. */
+  record("version", { fingerprint: text, write: z.nullable(text) }),
+  /** The write that the file was last seen to hold. */
+  record("head", { write: z.nullable(text) }),
+  record("run-started", {
+    id: runId,
+    kind: z.enum(["evolve", "evaluate"]),
+    pid: z.int().check(z.gt(0)),
+    source: z.record(text, text),
+    settings: z.record(text, z.unknown()),
+    votesOnly: z.boolean(),
+    models: z.array(text),
+    at: text,
+  }),
+  record("run-ended", {
+    id: runId,
+    outcome: z.enum(["completed", "declined", "stopped", "capped", "failed"]),
+    message: z.optional(text),
+    scores: z.record(text, Score),
+    usage: Usage,
+    overBudget: z.boolean(),
+    /** The fingerprint of the file on which the last test score was measured. */
+    measured: z.optional(text),
+    at: text,
+  }),
+]);
+
+export type LedgerRecord = z.output<typeof LedgerRecord>;
+export type RecordOf<Type extends LedgerRecord["type"]> = Extract<LedgerRecord, { type: Type }>;

@@ -1,0 +1,48 @@
+// `.ace/state`: its format version and its places.
+import { lstat, mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { digest } from "../engine/digest";
+import { UserError } from "../engine/errors";
+import { redactSecrets } from "../playbook/secrets";
+import { ignoreMissing } from "./text-file";
+
+const FORMAT = 1;
+
+export const stateFolder = (root: string): string => join(root, ".ace", "state");
+
+export const ledgerPath = (root: string, fileName: string): string =>
+  join(
+    stateFolder(root),
+    "ledgers",
+    `${fileName.replace(/[^\w-]+/g, "-").slice(-60)}-${digest(fileName).slice(0, 8)}.jsonl`,
+  );
+
+export const journalPath = (root: string, runId: string): string => join(stateFolder(root), "runs", `${runId}.jsonl`);
+
+export async function assertReadableFormat(root: string): Promise<void> {
+  const path = join(stateFolder(root), "format");
+  const format = (await readFile(path, "utf8").catch(ignoreMissing))?.trim();
+  if (!format || format === String(FORMAT)) return;
+  throw new UserError(
+    `${path} says state format ${format.slice(0, 20)}, and this version reads format ${FORMAT}. Update ACE Playbook.`,
+  );
+}
+
+/** Readies the folders above a state file. A link among them, as a cloned repository could hold, is refused. */
+export async function prepareToWrite(root: string, path: string): Promise<void> {
+  for (let part = path; part.length > root.length; part = dirname(part)) {
+    if ((await lstat(part).catch(ignoreMissing))?.isSymbolicLink())
+      throw new UserError(`${part} is a symbolic link, and state is never written through one.`);
+  }
+  await assertReadableFormat(root);
+  await mkdir(dirname(path), { recursive: true });
+  for (const [name, text] of Object.entries({ ".gitignore": "*\n", format: `${FORMAT}\n` })) {
+    await writeFile(join(stateFolder(root), name), text, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "EEXIST") throw error;
+    });
+  }
+}
+
+/** One line of a state file. Everything stored passes through here, and so loses its secrets. */
+export const toStateLine = (value: unknown): string =>
+  `${JSON.stringify(value, (_, item: unknown) => (typeof item === "string" && item.length > 11 ? redactSecrets(item) : item))}\n`;

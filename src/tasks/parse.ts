@@ -1,0 +1,25 @@
+import { basename, extname } from "node:path";
+import { UserError } from "../engine/errors";
+import type { Task } from "../engine/task";
+import { toTask } from "./fields";
+import { readRows } from "./rows";
+import { isTaskFile } from "./sources";
+
+function withPlace<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${place}: ${error.message}`) : error;
+  }
+}
+
+/** All of a file's tasks, or an error that names the row at fault. */
+export function parseTasks(text: string, path: string): Task[] {
+  const name = basename(path);
+  if (!isTaskFile(name)) throw new UserError(`${name} is not a task file. Use .jsonl, .json, .csv, .tsv or .yaml.`);
+  const rows = withPlace(name, () => readRows(text.replace(/^\uFEFF/, ""), extname(name).toLowerCase()));
+  if (rows.length === 0) throw new UserError(`${name} holds no tasks.`);
+  return rows.map(({ place, values }, index) =>
+    withPlace(`${name}, ${place}`, () => toTask(values, `${name} #${index + 1}`)),
+  );
+}

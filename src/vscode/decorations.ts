@@ -1,0 +1,77 @@
+// Counters beside each bullet's id.
+import * as vscode from "vscode";
+import { countsOf } from "../app/review";
+import { netScore } from "../playbook/measure";
+import type { Sessions } from "./sessions";
+import { throttled } from "./timing";
+
+/** Lines drawn beyond the screen, so that scrolling does not show bare ones. */
+const MARGIN_LINES = 100;
+
+function counterType(colour: string): vscode.TextEditorDecorationType {
+  return vscode.window.createTextEditorDecorationType({
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+    after: { color: new vscode.ThemeColor(colour), fontWeight: "bold", margin: "0 0 0 1ch" },
+  });
+}
+
+export function registerDecorations(sessions: Sessions): vscode.Disposable {
+  const bySign = new Map([
+    [1, counterType("ace.helpfulForeground")],
+    [0, counterType("descriptionForeground")],
+    [-1, counterType("ace.harmfulForeground")],
+  ]);
+  const dimmed = vscode.window.createTextEditorDecorationType({
+    opacity: "0.5",
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+  });
+
+  function draw(editor: vscode.TextEditor): void {
+    const review = sessions.reviewOf(editor.document);
+    const isNearScreen = (line: number): boolean =>
+      editor.visibleRanges.some(
+        ({ start, end }) => line >= start.line - MARGIN_LINES && line <= end.line + MARGIN_LINES,
+      );
+    const drawn = (review?.playbook.bullets ?? [])
+      .filter(({ line }) => isNearScreen(line))
+      .map((bullet) => {
+        const { line, start, idStart, id, contentStart } = bullet;
+        const idEnd = idStart - start + id.length + 2;
+        const counts = countsOf(bullet, review!);
+        return {
+          sign: Math.sign(netScore(counts)),
+          range: new vscode.Range(line, idStart - start, line, idEnd),
+          renderOptions: { after: { contentText: `▲${counts.helpful} ▼${counts.harmful}` } },
+          raw: new vscode.Range(line, Math.min(idEnd + 1, contentStart - start), line, contentStart - start),
+        };
+      });
+    for (const [sign, type] of bySign)
+      editor.setDecorations(
+        type,
+        drawn.filter((item) => item.sign === sign),
+      );
+    editor.setDecorations(
+      dimmed,
+      drawn.map(({ raw }) => raw),
+    );
+  }
+
+  const decorated = new WeakSet<vscode.TextEditor>();
+  const redraw = throttled(40, () => {
+    for (const editor of vscode.window.visibleTextEditors) {
+      if (sessions.ownerOf(editor.document)) decorated.add(editor);
+      if (decorated.has(editor)) draw(editor);
+    }
+  });
+  const redrawFor = (document: vscode.TextDocument): unknown => sessions.ownerOf(document) && redraw.request();
+
+  return vscode.Disposable.from(
+    ...bySign.values(),
+    dimmed,
+    redraw,
+    sessions.onDidChange(redraw.request),
+    vscode.window.onDidChangeVisibleTextEditors(redraw.request),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => redrawFor(textEditor.document)),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => redrawFor(document)),
+  );
+}

@@ -1,0 +1,99 @@
+// Choosing, creating and pruning the instruction file.
+import { realpath, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { removeBullets } from "../app/decisions";
+import { countsOf } from "../app/review";
+import { bulletTokens, netScore } from "../playbook/measure";
+import { plural } from "../protocol/format";
+import { listInstructionFiles } from "../store/instruction-file";
+import { bulletKey } from "../store/ledger-state";
+import { revealLine } from "./documents";
+import { change, requireTrust } from "./guards";
+import { withoutIcons } from "./markdown";
+import type { Session } from "./session";
+import type { Sessions } from "./sessions";
+
+export async function switchFile(sessions: Sessions): Promise<void> {
+  const found = await Promise.all(
+    sessions.all.map(async (session) =>
+      (await listInstructionFiles(await realpath(session.folder.uri.fsPath))).map(({ name }) => ({
+        label: name,
+        description: sessions.all.length > 1 ? session.folder.name : undefined,
+        session,
+      })),
+    ),
+  );
+  const other = { label: "$(folder-opened) Another file…", session: sessions.requireActive() };
+  const picked = await vscode.window.showQuickPick([...found.flat(), other], {
+    title: "ACE: Instruction File",
+    placeHolder: "Which file holds the playbook?",
+  });
+  if (!picked) return;
+  if (picked !== other) return useFile(sessions, picked.session, picked.label);
+  const [uri] =
+    (await vscode.window.showOpenDialog({ defaultUri: other.session.folder.uri, openLabel: "Use File" })) ?? [];
+  if (!uri) return;
+  const owner = sessions.all.find(({ folder }) => folder.index === vscode.workspace.getWorkspaceFolder(uri)?.index);
+  return useFile(sessions, owner ?? other.session, vscode.workspace.asRelativePath(uri, false));
+}
+
+async function useFile(sessions: Sessions, session: Session, name: string): Promise<void> {
+  const isInUse = session.current.state === "ready" && session.current.project.file.name === name;
+  if (!isInUse) await session.configuration.update("instructionFile", name, vscode.ConfigurationTarget.WorkspaceFolder);
+  await session.refresh({ relocate: true });
+  sessions.choose(session);
+}
+
+/** Only for a folder with no instruction file, so a new CLAUDE.md cannot hide an AGENTS.md. */
+export async function createFile(session: Session): Promise<boolean> {
+  requireTrust();
+  await session.refresh({ relocate: true });
+  if (session.current.state !== "no-file") return true;
+  const picked = await vscode.window.showQuickPick(
+    [
+      { label: "CLAUDE.md", description: "for Claude Code" },
+      { label: "AGENTS.md", description: "for Codex, Copilot, Claude Code and others" },
+      { label: "system.md", description: "for your own application's system prompt" },
+    ],
+    {
+      title: "ACE: Create Instruction File",
+      placeHolder: `${session.folder.name} has no instruction file. Create which?`,
+    },
+  );
+  if (!picked) return false;
+  await writeFile(join(session.folder.uri.fsPath, picked.label), `# ${session.folder.name}\n`, { flag: "wx" });
+  await session.refresh({ relocate: true });
+  await revealLine((await session.requireProject()).file.path);
+  return true;
+}
+
+export function prune(session: Session): Promise<void> {
+  return change(session, async (project) => {
+    const review = await project.snapshot();
+    const items = review.playbook.bullets
+      .map((bullet) => ({ bullet, counts: countsOf(bullet, review), tokens: bulletTokens(bullet) }))
+      .sort((a, b) => netScore(a.counts) / a.tokens - netScore(b.counts) / b.tokens || b.tokens - a.tokens)
+      .map(({ bullet, counts, tokens }) => ({
+        label: withoutIcons(bullet.content),
+        detail: `${bullet.id} · ▲${counts.helpful} ▼${counts.harmful} · ${plural(tokens, "token")}`,
+        bullet,
+      }));
+    const placeHolder =
+      items.length > 0
+        ? "Tick the bullets to remove. The least useful for their size come first."
+        : "The file has no bullets. Reject proposals to make room.";
+    const picked = await vscode.window.showQuickPick(items, {
+      title: "ACE: Prune Playbook",
+      placeHolder,
+      canPickMany: true,
+    });
+    if (!picked?.length) return;
+    // With the file open, Undo brings them back.
+    await revealLine(project.file.path, picked[0]!.bullet.line);
+    await removeBullets(
+      project,
+      picked.map(({ bullet }) => bulletKey(bullet)),
+    );
+  });
+}

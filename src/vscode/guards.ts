@@ -1,0 +1,32 @@
+// The guards around everything that the user can start.
+import * as vscode from "vscode";
+import type { Project } from "../app/project";
+import { KeyRefused, messageOf, UserError } from "../engine/errors";
+import { withoutLinks } from "./markdown";
+import type { Session } from "./session";
+
+export async function reportErrors(work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const actions = error instanceof KeyRefused ? ["Set API Key"] : [];
+    void vscode.window
+      .showErrorMessage(withoutLinks(messageOf(error)), ...actions)
+      .then((action) => action && vscode.commands.executeCommand("ace.setApiKey"));
+  }
+}
+
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted)
+    throw new UserError("Trust this workspace first. Until then, ACE only shows the playbook.");
+}
+
+/** Changes the file or its state, and shows the result at once. */
+export async function change(session: Session, work: (project: Project) => Promise<unknown>): Promise<void> {
+  requireTrust();
+  try {
+    await work(await session.requireProject());
+  } finally {
+    await session.refresh();
+  }
+}

@@ -1,0 +1,94 @@
+// The extension's side of the sidebar: it sends state and hands intents on.
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import { lastRun } from "../app/past-runs";
+import { reviewView } from "../app/views";
+import { plural } from "../protocol/format";
+import { Intent, type Update, type WorkspaceView } from "../protocol/messages";
+import { reportErrors } from "./guards";
+import { carryOut } from "./intents";
+import type { Runner } from "./runner";
+import type { Sessions } from "./sessions";
+
+export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
+  private view?: vscode.WebviewView;
+  private readonly disposables: vscode.Disposable[];
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly sessions: Sessions,
+    private readonly runner: Runner,
+  ) {
+    this.disposables = [
+      vscode.window.registerWebviewViewProvider("ace.sidebar", this),
+      sessions.onDidChange(() => this.sendWorkspace()),
+      runner.onDidChange(() => this.sendRun()),
+      runner.onDidStart(() => this.send({ type: "showProposals" })),
+    ];
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    this.view = view;
+    const assets = vscode.Uri.joinPath(this.extensionUri, "dist");
+    view.webview.options = { enableScripts: true, localResourceRoots: [assets] };
+    view.webview.html = pageHtml(view.webview, assets, "sidebar");
+    view.webview.onDidReceiveMessage((message) => reportErrors(() => this.receive(Intent.parse(message))));
+    view.onDidDispose(() => (this.view = undefined));
+  }
+
+  private async receive(intent: Intent): Promise<void> {
+    if (intent.type === "ready") {
+      this.sendRun();
+      return this.sendWorkspace();
+    }
+    const reply = await carryOut(intent, this.sessions);
+    if (reply) this.send(reply);
+  }
+
+  private send(update: Update): void {
+    if (this.view?.visible) void this.view.webview.postMessage(update);
+  }
+
+  private sendRun(): void {
+    this.send({ type: "run", run: this.runner.live ?? null });
+  }
+
+  private sendWorkspace(): void {
+    if (!this.view) return;
+    const current = this.sessions.active?.current;
+    const value = current?.state === "ready" ? current.snapshot.pending.length : 0;
+    this.view.badge = { value, tooltip: `${plural(value, "proposal")} to review` };
+    if (this.view.visible) this.send({ type: "workspace", workspace: this.workspaceView() });
+  }
+
+  private workspaceView(): WorkspaceView {
+    const session = this.sessions.active;
+    if (!session) return { state: "no-folder" };
+    if (session.current.state !== "ready") return session.current;
+    const { project, snapshot } = session.current;
+    const review = reviewView(project, snapshot, session.tokenBudget);
+    if (this.sessions.all.length > 1) review.file = `${session.folder.name}/${review.file}`;
+    return { state: "ready", review, lastRun: lastRun(snapshot), trusted: vscode.workspace.isTrusted };
+  }
+
+  dispose(): void {
+    for (const disposable of this.disposables) disposable.dispose();
+  }
+}
+
+function pageHtml(webview: vscode.Webview, assets: vscode.Uri, name: string): string {
+  const nonce = randomUUID();
+  const asset = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource} 'nonce-${nonce}'; font-src ${webview.cspSource}`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta property="csp-nonce" content="${nonce}">
+    <title>ACE Playbook</title>
+    <link rel="stylesheet" href="${asset(`${name}.css`)}">
+  </head>
+  <body><script nonce="${nonce}" src="${asset(`${name}.js`)}"></script></body>
+</html>`;
+}

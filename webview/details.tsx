@@ -1,0 +1,71 @@
+// The case for a proposal: its evidence, its nearest neighbour and its diff.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { plural } from "../src/protocol/format";
+import type { DiffLine, EvidenceView, ProposalDetails, ProposalView } from "../src/protocol/views";
+import { Link, sectionName } from "./parts";
+
+const SHOWN_AT_FIRST = 1;
+const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", context: " " };
+
+function Evidence({ label, outcome, question, answer, expected, mistake, cause, insight }: EvidenceView): VNode {
+  const facts = Object.entries({
+    Task: question,
+    Answered: answer,
+    Expected: expected,
+    Mistake: mistake,
+    Cause: cause,
+    Lesson: insight,
+  });
+  return (
+    <div class="evidence">
+      <div>
+        <strong>{label}</strong> <span class="muted">{outcome}</span>
+      </div>
+      {facts.map(
+        ([name, text]) =>
+          text && (
+            <div key={name}>
+              <span class="muted">{name}:</span> {text}
+            </div>
+          ),
+      )}
+    </div>
+  );
+}
+
+export function Details({ proposal, details }: { proposal: ProposalView; details: ProposalDetails }): VNode {
+  const { evidence, similar, diff } = details;
+  const [shown, setShown] = useState(SHOWN_AT_FIRST);
+  return (
+    <div class="details">
+      <div class="muted">
+        {proposal.id} · {sectionName(proposal.section)}
+      </div>
+      {evidence.length > 0 && <h3>Evidence</h3>}
+      {evidence.slice(0, shown).map((item, index) => (
+        <Evidence key={index} {...item} />
+      ))}
+      {evidence.length > shown && (
+        <Link label={`Show ${plural(evidence.length - shown, "other")}`} onClick={() => setShown(Infinity)} />
+      )}
+      {similar && (
+        <>
+          <h3>Most similar bullet</h3>
+          <div>
+            <span class="muted">{similar.id}</span> {similar.content}
+          </div>
+        </>
+      )}
+      {diff.length > 0 && <h3>Change</h3>}
+      <div class="diff">
+        {diff.map(({ kind, text }, index) => (
+          <div key={index} class={kind}>
+            <span class="sign">{SIGNS[kind]}</span>
+            <span>{text}</span>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import "@vscode/codicons/dist/codicon.css";
+import "./base.css";
+import "./sidebar.css";
+import "./toolkit";
+import { render, type VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { compact } from "../src/protocol/format";
+import type { Update, WorkspaceView } from "../src/protocol/messages";
+import type { LiveRun, ProposalDetails } from "../src/protocol/views";
+import { command, send, useKeptState } from "./host";
+import { Notices } from "./notices";
+import { Empty, Icon } from "./parts";
+import { Playbook } from "./playbook";
+import { Proposals } from "./proposals";
+import { Rejections } from "./rejections";
+import { LastRunPanel, RunningPanel } from "./run";
+
+function Sidebar(): VNode | null {
+  const [workspace, setWorkspace] = useState<WorkspaceView>();
+  const [run, setRun] = useState<LiveRun | null>(null);
+  const [details, setDetails] = useState<ProposalDetails>();
+  const [activeTab, setActiveTab] = useKeptState("tab", "proposals");
+
+  useLayoutEffect(() => {
+    addEventListener("message", ({ data }: MessageEvent<Update>) => {
+      if (data.type === "workspace") setWorkspace(data.workspace);
+      else if (data.type === "run") setRun(data.run);
+      else if (data.type === "details") setDetails(data.details);
+      else if (data.type === "showProposals") setActiveTab("proposals");
+    });
+    send({ type: "ready" });
+  }, []);
+
+  if (!workspace) return null;
+  if (workspace.state === "no-folder") return <Empty>Open a folder to work on its CLAUDE.md or system.md.</Empty>;
+  if (workspace.state === "error")
+    return (
+      <Empty action={{ label: "Choose Instruction File", onClick: command("switchFile") }}>{workspace.message}</Empty>
+    );
+  if (workspace.state === "no-file") {
+    return (
+      <Empty action={{ label: "Create Instruction File", onClick: command("createFile") }}>
+        This folder has no CLAUDE.md, system.md or AGENTS.md.
+      </Empty>
+    );
+  }
+
+  const { review, lastRun, trusted } = workspace;
+  const tabs = [
+    {
+      id: "proposals",
+      title: "Proposals",
+      count: review.proposals.length,
+      content: <Proposals review={review} details={details} isRunning={run !== null} />,
+    },
+    { id: "playbook", title: "Playbook", count: review.bullets.length, content: <Playbook review={review} /> },
+    {
+      id: "rejections",
+      title: "Rejections",
+      count: review.rejections.length,
+      content: <Rejections rejections={review.rejections} />,
+    },
+  ];
+  function onTabChange({ target, currentTarget }: Event): void {
+    if (target === currentTarget) setActiveTab((target as HTMLElement & { activeid: string }).activeid);
+  }
+
+  return (
+    <main>
+      <button class="file" title="Switch the instruction file" onClick={command("switchFile")}>
+        <Icon name="markdown" />
+        <span class="one-line">{review.file}</span>
+        <Icon name="chevron-down" />
+      </button>
+      {run ? <RunningPanel run={run} /> : lastRun && <LastRunPanel run={lastRun} />}
+      <Notices review={review} trusted={trusted} />
+      <vscode-panels activeid={activeTab} aria-label="Review" onChange={onTabChange}>
+        {tabs.map(({ id, title, count }) => (
+          <vscode-panel-tab key={id} id={id}>
+            {title}
+            {count > 0 && <span class="badge">{compact(count)}</span>}
+          </vscode-panel-tab>
+        ))}
+        {tabs.map(({ id, content }) => (
+          <vscode-panel-view key={`${id}-view`} id={`${id}-view`}>
+            {id === activeTab && content}
+          </vscode-panel-view>
+        ))}
+      </vscode-panels>
+    </main>
+  );
+}
+
+render(<Sidebar />, document.body);
