@@ -15,7 +15,7 @@ function Evidence({ label, outcome, question, answer, expected, mistake, cause, 
     Expected: expected,
     Mistake: mistake,
     Cause: cause,
-    Lesson: insight,
+    Insight: insight,
   });
   return (
     <div class="evidence">

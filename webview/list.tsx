@@ -6,7 +6,7 @@ import { VList, type VListHandle, type VListProps } from "virtua";
 const PAGE = 8;
 
 // The library is typed for React, whose `ref` does not match Preact's.
-const Rows = VList as unknown as <T>(props: VListProps<T> & { ref: Ref<VListHandle> }) => VNode;
+const Rows = VList as unknown as <T>(props: Omit<VListProps<T>, "ref"> & { ref: Ref<VListHandle> }) => VNode;
 
 interface ListProps<T> {
   label: string;
@@ -50,10 +50,12 @@ export function List<T>({ label, items, keyOf, row, onOpen, isExpanded, shortcut
     event.preventDefault();
   }
 
-  function onClick(event: MouseEvent, item: T, index: number): void {
+  function onClick({ target, currentTarget }: MouseEvent, item: T, index: number): void {
+    const isIn = (selector: string): boolean => (target as HTMLElement).closest(selector) !== null;
     setCursor({ key: keyOf(item), index });
-    const isInDetails = (event.target as HTMLElement).closest(".details, .form");
-    if (!isInDetails) onOpen?.(item);
+    // An action may remove its own row, and the keyboard's focus would go with it.
+    if (isIn(".actions")) (currentTarget as HTMLElement).closest<HTMLElement>(".list")?.focus();
+    else if (!isIn(".details, .form")) onOpen?.(item);
   }
 
   return (

@@ -16,16 +16,12 @@ export function IconButton({
   shortcut,
   onClick,
 }: ActionProps & { icon: string; shortcut?: string }): VNode {
-  function click(event: Event): void {
-    event.stopPropagation();
-    onClick();
-  }
   return (
     <vscode-button
       appearance="icon"
       aria-label={label}
       title={shortcut ? `${label} (${shortcut})` : label}
-      onClick={click}
+      onClick={onClick}
     >
       <Icon name={icon} />
     </vscode-button>

@@ -57,7 +57,7 @@ function Sidebar(): VNode | null {
     {
       id: "rejections",
       title: "Rejections",
-      count: review.rejections.length,
+      count: 0,
       content: <Rejections rejections={review.rejections} />,
     },
   ];

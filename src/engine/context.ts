@@ -17,14 +17,14 @@ export interface RunContext {
   ask: Ask;
   emit: RunPorts["emit"];
   /** Computes a value once for the run, across resumes. */
-  remember<T>(key: string, compute: () => Promise<T>): Promise<T>;
+  remember<T>(key: string, compute: () => T | Promise<T>): Promise<T>;
 }
 
 /** However `work` ends, no call is still in flight when this returns. */
 export async function withRun<T>(ports: RunPorts, work: (run: RunContext) => Promise<T>): Promise<T> {
   const { settings, emit, recall } = ports;
   const caller = createCaller(ports);
-  async function remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
+  async function remember<Value>(key: string, compute: () => Value | Promise<Value>): Promise<Value> {
     const earlier = recall(key);
     if (earlier !== undefined) return earlier as Value;
     const value = await compute();

@@ -95,7 +95,7 @@ async function train(
     const trainScore = firstScores.length > 0 ? summarise(firstScores) : undefined;
     run.emit({ type: "step", step: step.number, trainScore, tokens: playbookTokens(playbook) });
     if (!step.scoresDev) return;
-    const { text, proposals } = await run.remember(`version/${step.number}`, async () => ({
+    const { text, proposals } = await run.remember(`version/${step.number}`, () => ({
       text: playbook.text,
       proposals: pending.filter(({ id }) => find(id)).map(({ key }) => key),
     }));

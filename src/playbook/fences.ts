@@ -1,8 +1,10 @@
+// As much of Markdown's block structure as it takes to tell a marker from an example of one.
 import { isBlank, type Line } from "./lines";
 
-const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}/;
+export const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}/;
 const OPENING = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const CLOSING = /^ {0,3}(`{3,}|~{3,})\s*$/;
+const HEADING_OR_COMMENT = /^ {0,3}(?:#|<!--)/;
 
 export interface Fence {
   /** The fence's last line. */
@@ -11,35 +13,39 @@ export interface Fence {
   missingEnd?: string;
 }
 
-const indentOf = (line: Line): number => line.text.search(/[^ ]|$/);
-
-/** The column at which the list item around a line keeps its content, or 0 outside a list. */
-function listIndent(lines: Line[], index: number): number {
-  let indent = Infinity;
-  for (let above = index; above >= 0 && indent > 0; above--) {
-    const line = lines[above]!;
-    if (isBlank(line)) continue;
-    const content = LIST_ITEM.exec(line.text)?.[0].length;
-    if (content !== undefined && content <= indent) return content;
-    indent = Math.min(indent, indentOf(line));
-  }
-  return 0;
-}
-
 /** The code fence that opens on line `index`, if one does, looking no further than `isLimit`. */
 export function fenceAt(lines: Line[], index: number, isLimit?: (line: Line) => boolean): Fence | undefined {
-  const { text } = lines[index]!;
-  if (!text.includes("```") && !text.includes("~~~")) return undefined;
-  const opening = OPENING.exec(text.replace(LIST_ITEM, ""))?.[1];
+  const opening = OPENING.exec(lines[index]!.text)?.[1];
   if (!opening) return undefined;
-
-  const indent = listIndent(lines, index);
   let next = index + 1;
   for (; next < lines.length && !isLimit?.(lines[next]!); next++) {
-    const line = lines[next]!;
-    // A fence inside a list item ends with the item.
-    if (!isBlank(line) && indentOf(line) < indent) return { last: next - 1 };
-    if (CLOSING.exec(line.text.slice(indent))?.[1]?.startsWith(opening)) return { last: next };
+    if (CLOSING.exec(lines[next]!.text)?.[1]?.startsWith(opening)) return { last: next };
   }
-  return { last: next - 1, missingEnd: " ".repeat(indent) + opening };
+  return { last: next - 1, missingEnd: opening };
+}
+
+/** The last line of the list item that starts on line `index`. A fence inside an item ends with it. */
+export function listItemEnd(lines: Line[], index: number): number | undefined {
+  const indent = LIST_ITEM.exec(lines[index]!.text)?.[0].length;
+  if (indent === undefined) return undefined;
+  const opensBlock = (text: string): boolean => OPENING.test(text) || HEADING_OR_COMMENT.test(text);
+  const first = lines[index]!.text.slice(indent);
+  let fence = OPENING.exec(first)?.[1];
+  let inParagraph = !opensBlock(first);
+  let last = index;
+  for (let next = index + 1; next < lines.length; next++) {
+    const line = lines[next]!;
+    inParagraph &&= !isBlank(line);
+    if (isBlank(line)) continue;
+    if (line.text.startsWith("\t") || line.text.search(/[^ ]/) >= indent) {
+      const inner = line.text.slice(indent);
+      inParagraph = !fence && !opensBlock(inner);
+      fence = fence ? (CLOSING.exec(inner)?.[1]?.startsWith(fence) ? undefined : fence) : OPENING.exec(inner)?.[1];
+    } else if (!inParagraph || opensBlock(line.text) || LIST_ITEM.test(line.text) || line.text.startsWith("[")) {
+      // Only a paragraph's own next line may go unindented.
+      break;
+    }
+    last = next;
+  }
+  return last;
 }

@@ -25,7 +25,9 @@ export function parsePlaybook(text: string): Playbook {
   return playbook;
 }
 
-function readRegion(playbook: Playbook, lines: Line[], { first, stop }: RegionLines): void {
+function readRegion(playbook: Playbook, lines: Line[], { kind, first, stop }: RegionLines): void {
+  // Other tools write bullets of several paragraphs.
+  const lastForeignBullet = kind === "marked" ? -1 : lines.findLastIndex((line) => BULLET_HEAD.test(line.text));
   let section: Section | undefined;
   let bullet: PlacedBullet | undefined;
   const malformed = (line: number): void =>
@@ -58,7 +60,7 @@ function readRegion(playbook: Playbook, lines: Line[], { first, stop }: RegionLi
       const fenceEnd = closedFenceEnd(lines, index);
       // As in a Markdown list, unindented prose after a blank line is a note of its own.
       const detached = fenceEnd === undefined && !/^\s/.test(line.text) && isBlank(lines[index - 1] ?? line);
-      if (detached || line.text.startsWith("<!--")) bullet = undefined;
+      if ((detached && index > lastForeignBullet) || line.text.startsWith("<!--")) bullet = undefined;
       index = Math.min(fenceEnd ?? index, stop - 1);
       if (bullet) extend(bullet, playbook.text, lines[index]!.end);
     }

@@ -1,5 +1,5 @@
 // Finds which lines of a file are the playbook.
-import { fenceAt } from "./fences";
+import { fenceAt, listItemEnd } from "./fences";
 import { isBlank, type Line } from "./lines";
 import { standardIndex } from "./sections";
 import { BULLET_HEAD, END_MARKER, HEADING, markerOn, START_MARKER } from "./syntax";
@@ -57,6 +57,8 @@ export function findRegion(lines: Line[]): RegionSearch {
       bareStart = undefined;
     } else if (!found && bareStart === undefined && startsBarePlaybook(lines, index)) {
       bareStart = index;
+    } else if (!open && bareStart === undefined) {
+      index = listItemEnd(lines, index) ?? index;
     }
   }
   if (open?.kind === "marked") broken(open.first - 1, `This playbook has no ${END_MARKER} after it.`);

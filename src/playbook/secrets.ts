@@ -32,7 +32,7 @@ const ENVIRONMENT_LINE = new RegExp(
   "g",
 );
 const PLACEHOLDER =
-  /^(?:[$<{%[*]|\.{3}|x{4}|your|changeme|example|placeholder|password$|pass$|(?:process\.env|os\.environ|secrets|env)\b)/i;
+  /^(?:[$<{%[*]|\.{3}|x{4}|base\d\d|sha-?\d|utf-?\d|your|changeme|example|placeholder|password$|pass$|(?:process\.env|os\.environ|secrets|env)\b)/i;
 
 const keepName = (whole: string, name: string, value: string): string =>
   PLACEHOLDER.test(value) ? whole : name + REDACTED;

@@ -37,7 +37,8 @@ function jsonRows(text: string): Row[] {
     /^\{\s*"/.test(lines[0]!.line) &&
     lines[1]!.line.startsWith("{") &&
     !lines[0]!.line.endsWith("[");
-  if (!isOnePerLine) return lines.length === 0 ? [] : listedRows(parseJson(text, "The file"));
+  if (!isOnePerLine)
+    return lines.length === 0 ? [] : listedRows(parseJson(text.replace(/^[ \t]*(?:#|\/\/).*/gm, ""), "The file"));
   return lines.map(({ place, line }) => ({ place, values: parseJson(line.replace(/,$/, ""), `L${place.slice(1)}`) }));
 }
 
@@ -45,12 +46,12 @@ function parseJson(text: string, subject: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UserError(`${subject} is not valid JSON: ${messageOf(error)}`);
+    throw new UserError(`${subject} is not valid JSON: ${messageOf(error).replace(/\s+/g, " ")}`);
   }
 }
 
 function yamlRows(text: string): Row[] {
-  const documents = parseAllDocuments(text, { merge: true }).map((document) => {
+  const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), { merge: true }).map((document) => {
     if (document.errors[0]) throw new UserError(`The file is not valid YAML: ${document.errors[0].message}`);
     // A target of 1.10 or 007 means what was typed.
     visit(document, {

@@ -22,7 +22,10 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
     [-1, counterType("ace.harmfulForeground")],
   ]);
   const dimmed = vscode.window.createTextEditorDecorationType({
-    opacity: "0.5",
+    opacity: "0.6",
+    // Word wrap does not count the counters drawn beside the id, so the raw ones shrink to make room for them.
+    textDecoration: "none; font-size: 0.68em",
+    letterSpacing: "0",
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
 

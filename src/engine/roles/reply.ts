@@ -57,12 +57,17 @@ function* objectsFromLast(reply: string): Generator<object> {
     opening.lastIndex = end;
   }
   for (const source of sources.reverse()) {
-    try {
-      const value: unknown = JSON.parse(jsonrepair(source));
-      if (value && typeof value === "object") yield value;
-    } catch {
-      // Braces in prose.
-    }
+    // Repairing valid JSON can break it.
+    const value = attempt(() => JSON.parse(source)) ?? attempt(() => JSON.parse(jsonrepair(source)));
+    if (value && typeof value === "object") yield value;
+  }
+}
+
+function attempt(parse: () => unknown): unknown {
+  try {
+    return parse();
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,0 +1,38 @@
+// The layers of docs/architecture.md: each folder, and the others that it may import.
+const CORE = ["playbook", "engine"];
+const BELOW_APP = [...CORE, "tasks", "models", "store", "protocol"];
+const MAY_IMPORT = {
+  playbook: [],
+  protocol: [],
+  engine: ["playbook"],
+  tasks: ["engine"],
+  models: CORE,
+  store: CORE,
+  app: BELOW_APP,
+  cli: ["app", ...BELOW_APP],
+  vscode: ["app", ...BELOW_APP],
+};
+
+const rule = (name, from, to) => ({ name, severity: "error", from, to });
+
+export default {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
+      rule(
+        `${folder}-layer`,
+        { path: `^src/${folder}/` },
+        { path: "^(src|webview)/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
+      ),
+    ),
+    rule("webview-layer", { path: "^webview/" }, { path: "^src/", pathNot: "^src/protocol/" }),
+    rule("no-cycles", {}, { circular: true }),
+    rule("vscode-in-its-front-end", { pathNot: "^src/(vscode/|extension\\.ts)" }, { path: "^vscode$|@types/vscode" }),
+    rule(
+      "core-does-no-io",
+      { path: "^src/(playbook|engine)/" },
+      { path: "^(node:)?(fs|net|https?|child_process|os)(/|$)" },
+    ),
+    rule("toolkit-in-one-module", { pathNot: "^webview/toolkit\\.ts$" }, { path: "webview-ui-toolkit" }),
+  ],
+  options: { tsPreCompilationDeps: true, doNotFollow: "node_modules" },
+};

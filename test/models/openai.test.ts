@@ -1,0 +1,115 @@
+import { expect, test, vi } from "vitest";
+import { keyFor } from "../../src/cli/model-flags";
+import { withRun } from "../../src/engine/context";
+import { CallFailed, KeyRefused, ModelUnavailable } from "../../src/engine/errors";
+import { generatorPrompt } from "../../src/engine/roles/generator";
+import { readSettings } from "../../src/engine/settings";
+import { normaliseBaseUrl } from "../../src/models/choice";
+import { createOpenAiModel } from "../../src/models/openai";
+import { completion, endpoint, failure } from "../support/endpoint";
+
+const ANSWER = completion('{"final_answer": "42"}');
+
+function ask(
+  { baseUrl },
+  { apiKey, instructions = "Be right.", signal = new AbortController().signal, timeoutMs, times = 1 } = {},
+) {
+  const model = createOpenAiModel({ baseUrl, apiKey }, { generator: "any" }, timeoutMs);
+  return withRun({ model, signal, settings: readSettings(() => undefined), emit() {}, recall() {} }, async (run) => {
+    for (let call = 1; call < times; call++) await run.ask("k", generatorPrompt(instructions, { question: "?" }), 0);
+    return (await run.ask("k", generatorPrompt(instructions, { question: "?" }), 0)).answer;
+  });
+}
+
+test("it asks for structured output, and sends no key or header but ours", async () => {
+  vi.stubEnv("OPENAI_API_KEY", "made-up");
+  vi.stubEnv("OPENAI_CUSTOM_HEADERS", "x-private: made-up");
+  const server = await endpoint(() => ANSWER);
+  await ask(server);
+  await ask(server, { apiKey: "ours" });
+  vi.unstubAllEnvs();
+  expect(server.requests[0].body.response_format).toMatchObject({ type: "json_schema", json_schema: { strict: true } });
+  expect(server.requests.map(({ headers }) => [headers.authorization, headers["x-private"]])).toEqual([
+    [undefined, undefined],
+    ["Bearer ours", undefined],
+  ]);
+});
+
+test("the request adapts to what the endpoint refuses, once for the run", async () => {
+  const server = await endpoint(({ body }) => {
+    const refused = ["response_format", "temperature", "max_tokens"].find((name) => name in body);
+    if (refused) return failure(400, `Unsupported parameter: '${refused}'`);
+    return body.messages[0].role === "system" ? failure(400, "System role not supported") : ANSWER;
+  });
+  expect(await ask(server, { times: 3 })).toBe("42");
+  expect(server.requests).toHaveLength(4 + 3);
+});
+
+test.each([
+  ["null content", completion(null)],
+  ["a cut-off reply", completion('{"final_answer": "4"}', { finish: "length" })],
+  ["a 429", failure(429, "Slow down", { "retry-after": "0" })],
+  ["a 503", failure(503, "Overloaded")],
+  ["a body that is no completion", { body: {} }],
+])("%s is retried", async (_, bad) => {
+  const server = await endpoint(() => (server.requests.length === 1 ? bad : ANSWER));
+  expect(await ask(server)).toBe("42");
+});
+
+test.each([
+  ["a 401", failure(401, "Bad key: made-up-key"), KeyRefused, /refused the API key.*\[redacted\]/],
+  ["a 404", failure(404, "No such model"), ModelUnavailable, /no model "any"/],
+  [
+    "a wait of three days",
+    failure(429, "Later", { "retry-after": "259200" }),
+    ModelUnavailable,
+    /wait of 4320 minutes/,
+  ],
+  [
+    "a prompt that was cut",
+    completion("{}", { usage: { prompt_tokens: 2048 } }),
+    ModelUnavailable,
+    /2048 of about 12\d{3} tokens.*context size/,
+  ],
+  ["any other 400", failure(400, "Content refused"), CallFailed, /Content refused/],
+])("%s fails at once", async (_, reply, kind, message) => {
+  const server = await endpoint(() => reply);
+  const error = await ask(server, { apiKey: "made-up-key", instructions: "rule ".repeat(9600) }).catch(
+    (error) => error,
+  );
+  expect(error).toBeInstanceOf(kind);
+  expect(error.message).toMatch(message);
+  expect(server.requests).toHaveLength(1);
+});
+
+test("our own timeout decides", async () => {
+  const server = await endpoint(() => (server.requests.length === 1 ? undefined : ANSWER));
+  expect(await ask(server, { timeoutMs: 1000 })).toBe("42");
+});
+
+test.each([
+  ["a call", undefined],
+  ["a wait", failure(429, "Later", { "retry-after": "100" })],
+])("Stop interrupts %s", async (_, reply) => {
+  const stop = new AbortController();
+  const server = await endpoint(() => (setTimeout(() => stop.abort(new Error("Stopped")), 100), reply));
+  await expect(ask(server, { signal: stop.signal })).rejects.toThrow("Stopped");
+});
+
+test("an endpoint that is gone ends the run", async () => {
+  const server = await endpoint(() => ANSWER);
+  server.close();
+  await expect(ask(server)).rejects.toThrow(ModelUnavailable);
+});
+
+test.each([
+  ["https://api.openai.com/v1", { OPENAI_API_KEY: "o" }, "o"],
+  ["https://other.example/v1", { OPENAI_API_KEY: "o" }, undefined],
+  ["https://other.example/v1", { OPENAI_API_KEY: "o", OPENAI_BASE_URL: "https://other.example/v1/" }, "o"],
+  ["https://other.example/v1", { OPENAI_API_KEY: "o", ACE_API_KEY: "a" }, "a"],
+])("%s with %j gets the key %s", (baseUrl, env, key) => expect(keyFor(baseUrl, env)).toBe(key));
+
+test("base URLs are tidied and checked", () => {
+  expect(normaliseBaseUrl(" http://localhost:1234/v1/chat/completions/ ")).toBe("http://localhost:1234/v1");
+  expect(() => normaliseBaseUrl("localhost:1234")).toThrow(/http:\/\//);
+});

@@ -1,0 +1,23 @@
+import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { aceSettings } from "../../scripts/editor/profile";
+import { startWorkbench } from "../../scripts/editor/workbench";
+
+/** One VS Code for a file's tests, with a window for each. */
+export function sharedEditor(options) {
+  let workbench;
+  beforeAll(async () => void (workbench = await startWorkbench(options)));
+  afterAll(() => workbench?.close());
+  return {
+    home: () => workbench.profile.home,
+    async open(root, file, machineSettings = {}) {
+      workbench.profile.configure({ "window.dialogStyle": "custom" }, aceSettings(machineSettings));
+      const window = await workbench.open(root, file);
+      onTestFinished(async ({ task }) => {
+        if (task.result.state === "fail")
+          await window.page.screenshot({ path: `.cache/failed/${task.name.replace(/\W+/g, "-").slice(0, 40)}.png` });
+        await window.close();
+      });
+      return window;
+    },
+  };
+}
