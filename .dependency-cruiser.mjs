@@ -1,11 +1,13 @@
 // The layers of docs/architecture.md: each folder, and the others that it may import.
 const CORE = ["playbook", "engine"];
-const BELOW_APP = [...CORE, "tasks", "models", "store", "protocol"];
+const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "models", "store", "protocol"];
 const MAY_IMPORT = {
   playbook: [],
   protocol: [],
   engine: ["playbook"],
   tasks: ["engine"],
+  transcripts: CORE,
+  agents: CORE,
   models: CORE,
   store: CORE,
   app: BELOW_APP,

@@ -58,7 +58,7 @@ if (desktop) {
     process.exit(1);
   }
   const password = randomBytes(9).toString("base64url");
-  const server = await startCodeServer(launcher, profile, { vsix, password });
+  const server = await startCodeServer(launcher, profile, { extensions: [vsix], password });
   console.log(
     `\nOpen      ${server.urlOf(workspace, { openFile: join(workspace, "system.md") })}\nPassword  ${password}\n\nCtrl+C stops it.`,
   );

@@ -8,6 +8,8 @@ import { Runner } from "./vscode/runner";
 import { Sessions } from "./vscode/sessions";
 import { Sidebar } from "./vscode/sidebar";
 import { registerStatusBar } from "./vscode/status-bar";
+import { registerTextViewer } from "./vscode/text-viewer";
+import { registerUnreadCount } from "./vscode/unread-count";
 
 export function activate(context: vscode.ExtensionContext): void {
   const sessions = new Sessions();
@@ -16,10 +18,12 @@ export function activate(context: vscode.ExtensionContext): void {
     sessions,
     runner,
     new Sidebar(context.extensionUri, sessions, runner),
-    registerCommands({ sessions, runner, keys: new Keys(context.secrets) }),
+    registerCommands({ sessions, runner, keys: new Keys(context.secrets), memory: context.workspaceState }),
     registerDecorations(sessions),
     registerHover(sessions),
     registerDiagnostics(sessions),
     registerStatusBar(sessions, runner),
+    registerUnreadCount(sessions, runner),
+    registerTextViewer(),
   );
 }

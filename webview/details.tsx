@@ -4,11 +4,12 @@ import { useState } from "preact/hooks";
 import { plural } from "../src/protocol/format";
 import type { DiffLine, EvidenceView, ProposalDetails, ProposalView } from "../src/protocol/views";
 import { Link, sectionName } from "./parts";
+import { Quote } from "./quote";
 
 const SHOWN_AT_FIRST = 1;
 const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", context: " " };
 
-function Evidence({ label, outcome, question, answer, expected, mistake, cause, insight }: EvidenceView): VNode {
+function Evidence({ label, outcome, question, answer, expected, mistake, cause, insight, quote }: EvidenceView): VNode {
   const facts = Object.entries({
     Task: question,
     Answered: answer,
@@ -22,6 +23,7 @@ function Evidence({ label, outcome, question, answer, expected, mistake, cause, 
       <div>
         <strong>{label}</strong> <span class="muted">{outcome}</span>
       </div>
+      {quote && <Quote {...quote} />}
       {facts.map(
         ([name, text]) =>
           text && (

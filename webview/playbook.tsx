@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { grouped, plural } from "../src/protocol/format";
-import type { BulletView, ReviewView } from "../src/protocol/views";
+import { describeIgnored, doubtAbout, grouped, plural } from "../src/protocol/format";
+import type { BulletView, IgnoredRule, ReviewView } from "../src/protocol/views";
 import { command, send, useKeptState } from "./host";
 import { List } from "./list";
 import { Counts, Empty, Link, Meter, sectionName } from "./parts";
+import { Quote } from "./quote";
 import { valueOf } from "./toolkit";
 
 const ALL_SECTIONS = "*";
@@ -25,33 +26,64 @@ function Budget({ tokens, tokenBudget }: ReviewView): VNode {
   );
 }
 
-const row = (bullet: BulletView): VNode => (
+/** A bullet, one of the user's own rules that was ignored, or a bullet that was. */
+interface Row {
+  line: number;
+  content: string;
+  bullet?: BulletView;
+  ignored?: IgnoredRule;
+}
+
+const QUOTES_SHOWN = 3;
+
+const row = ({ content, bullet, ignored }: Row): VNode => (
   <div class="body">
-    <div class="text clamped" title={bullet.content}>
-      {bullet.content}
+    <div class="text clamped" title={content}>
+      {content}
     </div>
     <div class="meta">
-      <Counts {...bullet} />
-      <span>{bullet.id}</span>
-      <span>{plural(bullet.tokens, "token")}</span>
+      {bullet && <Counts {...bullet} />}
+      <span>{bullet?.id ?? "Your rule"}</span>
+      {ignored ? (
+        <span class="stale one-line" title={doubtAbout(ignored)}>
+          {describeIgnored(ignored)}
+        </span>
+      ) : (
+        bullet && <span>{plural(bullet.tokens, "token")}</span>
+      )}
     </div>
+    {ignored?.quotes.slice(0, QUOTES_SHOWN).map((quote) => (
+      <Quote key={quote.episode} {...quote} />
+    ))}
   </div>
 );
 
 export function Playbook({ review }: { review: ReviewView }): VNode {
-  const { bullets } = review;
+  const { bullets, ignored } = review;
   const [query, setQuery] = useKeptState("query", "");
   const [chosenSection, setSection] = useKeptState("section", ALL_SECTIONS);
   const sections = useMemo(() => [...new Set(bullets.map(({ section }) => section))].sort(), [bullets]);
   const section = sections.includes(chosenSection) ? chosenSection : ALL_SECTIONS;
   const shown = useMemo(() => {
     const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = ({ id, content }: BulletView): boolean =>
-      terms.every((term) => id.includes(term) || content.toLowerCase().includes(term));
-    return bullets.filter((bullet) => (section === ALL_SECTIONS || bullet.section === section) && matches(bullet));
-  }, [bullets, query, section]);
+    const byLine = new Map(ignored.map((rule) => [rule.line, rule]));
+    const rows: Row[] = [
+      ...ignored
+        .filter(({ isOwn }) => isOwn)
+        .map((rule) => ({ line: rule.line, content: rule.content, ignored: rule })),
+      ...bullets.map((bullet) => ({
+        line: bullet.line,
+        content: bullet.content,
+        bullet,
+        ignored: byLine.get(bullet.line),
+      })),
+    ];
+    const matches = ({ bullet, content }: Row): boolean =>
+      terms.every((term) => bullet?.id.includes(term) || content.toLowerCase().includes(term));
+    return rows.filter((row) => (section === ALL_SECTIONS || row.bullet?.section === section) && matches(row));
+  }, [bullets, ignored, query, section]);
 
-  if (bullets.length === 0)
+  if (bullets.length + ignored.length === 0)
     return <Empty>{review.file} has no bullets yet. The proposals that you accept appear here.</Empty>;
   return (
     <>

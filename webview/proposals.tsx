@@ -12,7 +12,8 @@ import { DecisionForm, type Decision } from "./decision-form";
 import { Details } from "./details";
 import { command, send, useKeptState } from "./host";
 import { List } from "./list";
-import { Counts, Empty, Icon, IconButton } from "./parts";
+import { Counts, Empty, Icon, IconButton, Link } from "./parts";
+import { Quote } from "./quote";
 
 const STANDING_HELP: Record<ProposalStanding, string> = {
   recommended: "Part of the version that scored best on the dev tasks.",
@@ -39,9 +40,16 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
   if (proposals.length === 0) {
     if (isRunning) return <Empty>Proposals appear here as they are learned.</Empty>;
     return (
-      <Empty action={{ label: "Evolve", onClick: command("evolve") }}>
-        Nothing to review. Evolve finds what goes wrong and proposes rules for {review.file}.
-      </Empty>
+      <>
+        <Empty action={{ label: "Evolve", onClick: command("evolve") }}>
+          Nothing to review. Evolve learns from your agent conversations or from a task file, and proposes rules for{" "}
+          {review.file}.
+        </Empty>
+        <Empty>
+          You can also <Link label="teach it a rule" onClick={command("teach")} />, or{" "}
+          <Link label="take the tour" onClick={command("walkthrough")} />.
+        </Empty>
+      </>
     );
   }
 
@@ -56,7 +64,7 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
   }
 
   function row(proposal: ProposalView): VNode {
-    const { key, content, tokens, standing } = proposal;
+    const { key, content, tokens, standing, quote, support } = proposal;
     const isOpen = key === openKey;
     const form = decision?.key === key ? decision : undefined;
     return (
@@ -64,13 +72,14 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
         <Icon name={isOpen ? "chevron-down" : "chevron-right"} />
         <div class="body">
           {form?.kind !== "edit" && <div class="text">{content}</div>}
+          {quote && !isOpen && !form && <Quote {...quote} />}
           {form ? (
             <DecisionForm decision={form} onChange={setDecision} onClose={closeForm} />
           ) : (
             <div class="meta">
-              <Counts {...proposal} />
+              {quote ? <span>{plural(support, "conversation")}</span> : <Counts {...proposal} />}
               <span>+{plural(tokens, "token")}</span>
-              {!(isRunning && standing === "unvalidated") && (
+              {!((isRunning || quote) && standing === "unvalidated") && (
                 <span class={`standing ${standing}`} title={STANDING_HELP[standing]}>
                   {STANDING_LABELS[standing]}
                 </span>

@@ -7,6 +7,7 @@ import {
   describeUsage,
   duration,
   percent,
+  plural,
   scoreRows,
 } from "../src/protocol/format";
 import type { LiveRun, PastRun } from "../src/protocol/views";
@@ -72,7 +73,15 @@ export function RunningPanel({ run }: { run: LiveRun }): VNode {
   );
 }
 
-export function LastRunPanel({ run }: { run: PastRun }): VNode | null {
+export function LastRunPanel({
+  run,
+  ignored,
+  onShowIgnored,
+}: {
+  run: PastRun;
+  ignored: number;
+  onShowIgnored(): void;
+}): VNode | null {
   const [dismissed, setDismissed] = useKeptState("dismissedRun", "");
   const identity = `${run.id} ${run.outcome}`;
   if (dismissed === identity) return null;
@@ -88,6 +97,11 @@ export function LastRunPanel({ run }: { run: PastRun }): VNode | null {
       </div>
       <Figures {...run} />
       {run.message && <div class="muted message">{run.message}</div>}
+      {ignored > 0 && (
+        <Notice icon="warning">
+          Agents ignored {plural(ignored, "rule")} that you have. <Link label="Show" onClick={onShowIgnored} />
+        </Notice>
+      )}
       {run.overBudget && (
         <Notice icon="warning">
           The playbook is full, so lessons were turned away. <Link label="Prune…" onClick={command("prune")} />

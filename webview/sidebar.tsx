@@ -72,7 +72,17 @@ function Sidebar(): VNode | null {
         <span class="one-line">{review.file}</span>
         <Icon name="chevron-down" />
       </button>
-      {run ? <RunningPanel run={run} /> : lastRun && <LastRunPanel run={lastRun} />}
+      {run ? (
+        <RunningPanel run={run} />
+      ) : (
+        lastRun && (
+          <LastRunPanel
+            run={lastRun}
+            ignored={review.ignored.filter(({ runs }) => runs.includes(lastRun.id)).length}
+            onShowIgnored={() => setActiveTab("playbook")}
+          />
+        )
+      )}
       <Notices review={review} trusted={trusted} />
       <vscode-panels activeid={activeTab} aria-label="Review" onChange={onTabChange}>
         {tabs.map(({ id, title, count }) => (

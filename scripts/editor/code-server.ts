@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import which from "which";
-import type { Profile } from "./profile";
+import { installFlags, type Profile } from "./profile";
 
 const PINNED_VERSION = "4.114.0";
 
@@ -41,7 +41,8 @@ export interface CodeServer {
 }
 
 export interface ServeOptions {
-  vsix?: string;
+  /** The .vsix files to install. */
+  extensions?: string[];
   /** Without one, anyone on this machine can use the editor, which suits only tests. */
   password?: string;
   env?: Record<string, string>;
@@ -53,7 +54,7 @@ export async function startCodeServer(
   profile: Profile,
   options: ServeOptions,
 ): Promise<CodeServer> {
-  const { vsix, password, trustPrompts } = options;
+  const { extensions = [], password, trustPrompts } = options;
   const env = {
     PATH: process.env.PATH,
     HOME: profile.home,
@@ -62,7 +63,7 @@ export async function startCodeServer(
     ...options.env,
   };
   const base = [...first, ...profile.flags];
-  if (vsix) execFileSync(program, [...base, "--install-extension", vsix, "--force"], { env });
+  if (extensions.length > 0) execFileSync(program, [...base, ...installFlags(extensions)], { env });
 
   const flags = [
     "--auth",

@@ -40,3 +40,6 @@ export function createProfile(folder: string): Profile {
 
 export const aceSettings = (settings: object): object =>
   Object.fromEntries(Object.entries(settings).map(([name, value]) => [`ace.${name}`, value]));
+
+export const installFlags = (extensions: string[]): string[] =>
+  extensions.flatMap((vsix) => ["--install-extension", vsix]);

@@ -6,7 +6,7 @@ import { downloadAndUnzipVSCode, runVSCodeCommand } from "@vscode/test-electron"
 import { _electron, type FrameLocator, type Locator, type Page } from "playwright-core";
 import { launchBrowser } from "./browser";
 import { findCodeServer, startCodeServer, type ServeOptions } from "./code-server";
-import { createProfile, type Profile } from "./profile";
+import { createProfile, installFlags, type Profile } from "./profile";
 
 const VIEWPORT = { width: 1200, height: 760 };
 
@@ -42,6 +42,13 @@ export class Window {
     await this.page.keyboard.press("Enter");
   }
 
+  async dialog(text: string | RegExp, button: string): Promise<void> {
+    await this.page
+      .locator(".monaco-dialog-box", { hasText: text })
+      .getByRole("button", { name: button, exact: true })
+      .click();
+  }
+
   async showSidebar(): Promise<void> {
     await this.command("View: Show ACE Playbook");
     await this.sidebar.locator("main, .empty").first().waitFor();
@@ -66,16 +73,18 @@ export interface Workbench {
   close(): Promise<void>;
 }
 
-export async function startWorkbench(options: Pick<ServeOptions, "env" | "trustPrompts"> = {}): Promise<Workbench> {
+export async function startWorkbench(
+  options: Pick<ServeOptions, "env" | "trustPrompts" | "extensions"> = {},
+): Promise<Workbench> {
   const scratch = mkdtempSync(join(tmpdir(), "ace-"));
   const profile = createProfile(scratch);
   profile.configure({});
-  const vsix = resolve("ace-playbook.vsix");
+  const extensions = [resolve("ace-playbook.vsix"), ...(options.extensions ?? [])];
   const launcher = findCodeServer();
   const removeScratch = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 
   if (!launcher) {
-    await runVSCodeCommand([...profile.flags, "--install-extension", vsix]);
+    await runVSCodeCommand([...profile.flags, ...installFlags(extensions)]);
     const executablePath = await downloadAndUnzipVSCode();
     const { PATH = "", DISPLAY = "", XAUTHORITY = "", SystemRoot = "" } = process.env;
     const env = {
@@ -101,7 +110,7 @@ export async function startWorkbench(options: Pick<ServeOptions, "env" | "trustP
   }
 
   const [server, browser] = await Promise.all([
-    startCodeServer(launcher, profile, { ...options, vsix }),
+    startCodeServer(launcher, profile, { ...options, extensions }),
     launchBrowser(),
   ]);
   const context = await browser.newContext({ viewport: VIEWPORT });

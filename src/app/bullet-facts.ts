@@ -2,8 +2,10 @@
 import { bulletTokens, rankOf } from "../playbook/measure";
 import type { Bullet, PlacedBullet } from "../playbook/types";
 import { plural } from "../protocol/format";
+import type { QuoteView } from "../protocol/views";
 import { bulletKey, type Proposal } from "../store/ledger-state";
 import { countsOf, keyOf, type Review } from "./review";
+import { bestQuote, recurrence } from "./sightings";
 
 const NAMED_SOURCES = 3;
 
@@ -14,7 +16,9 @@ export interface BulletFacts extends Bullet {
   total: number;
   tokens: number;
   unsavedVotes: number;
-  origin: { learned: boolean; summary: string; lesson?: string };
+  origin: { learned: boolean; summary: string; lesson?: string; quote?: QuoteView };
+  /** Whether its mistake has come back since it was accepted. */
+  since?: string;
 }
 
 export function describeBullet(review: Review, bullet: PlacedBullet): BulletFacts {
@@ -33,6 +37,7 @@ export function describeBullet(review: Review, bullet: PlacedBullet): BulletFact
     tokens: bulletTokens(bullet),
     unsavedVotes: review.unsaved.get(bullet)?.ids.length ?? 0,
     origin: originOf(review, bullet),
+    since: describeRecurrence(recurrence(review, bullet)),
   };
 }
 
@@ -47,15 +52,27 @@ export function proposalBehind({ state, accepted }: Review, bullet: Bullet): Pro
 function originOf(review: Review, bullet: Bullet): BulletFacts["origin"] {
   const proposal = proposalBehind(review, bullet);
   if (!proposal) return { learned: false, summary: "Written by hand, or learned on another machine." };
-  const labels = [...new Set(proposal.evidence.map(({ label }) => label))];
-  const named = labels.slice(0, NAMED_SOURCES).join(", ") + (labels.length > NAMED_SOURCES ? ", …" : "");
-  const edited = proposal.content === bullet.content ? "" : " Edited since.";
+  const { evidence, content, at } = proposal;
+  const learned = `Learned on ${at.slice(0, 10)}`;
+  const edited = content === bullet.content ? "" : " Edited since.";
+  const sources = [...new Map(evidence.map(({ source, label }) => [source, label])).values()];
+  const quote = bestQuote(evidence);
+  if (quote) {
+    return { learned: true, summary: `${learned} from ${plural(sources.length, "conversation")}.${edited}`, quote };
+  }
+  const named = sources.slice(0, NAMED_SOURCES).join(", ") + (sources.length > NAMED_SOURCES ? " and others" : "");
   return {
     learned: true,
-    summary: `Learned on ${proposal.at.slice(0, 10)} from ${plural(labels.length, "task")}: ${named}.${edited}`.replace(
-      "….",
-      "…",
-    ),
-    lesson: proposal.evidence[0]?.cause,
+    summary: `${learned}${named && ` from ${plural(sources.length, "task")}: ${named}`}.${edited}`,
+    lesson: evidence[0]?.cause,
   };
+}
+
+function describeRecurrence(counts: ReturnType<typeof recurrence>): string | undefined {
+  if (!counts) return undefined;
+  if (counts.since === 0) return "No conversation since it was accepted has been read yet.";
+  const read = `${plural(counts.since, "conversation")} read since it was accepted`;
+  return counts.cameBack > 0
+    ? `The mistake came back in ${counts.cameBack} of ${read}.`
+    : `The mistake has not come back in ${read}.`;
 }

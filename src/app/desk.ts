@@ -1,11 +1,13 @@
 // The engine's `Desk`, on a project's file and ledger.
 import { digest } from "../engine/digest";
-import type { Candidate, CandidateBullet, Desk, Ruling } from "../engine/ports";
+import { formatRemarks, type Episode } from "../engine/episode";
+import type { Candidate, CandidateBullet, Desk, Evidence, Ruling, Sighting, Vote } from "../engine/ports";
 import { sameTextKey } from "../playbook/content";
 import { applyChange } from "../playbook/edit";
 import { parsePlaybook } from "../playbook/parse";
-import { bulletKey, voteId } from "../store/ledger-state";
+import { bulletKey, voteId, type LedgerState } from "../store/ledger-state";
 import type { LedgerRecord } from "../store/records";
+import { excerptPath, writeStateFile } from "../store/state-folder";
 import type { Project } from "./project";
 import { doesHarm, isInAcceptAll, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
 import { settleIds } from "./write";
@@ -38,13 +40,15 @@ export function candidateOf(review: Review): Candidate {
 
 export function recordsOfRulings(rulings: Ruling[], run?: string): LedgerRecord[] {
   const at = new Date().toISOString();
-  return rulings.map((ruling): LedgerRecord => {
+  return rulings.flatMap((ruling): LedgerRecord | [] => {
     const { draft } = ruling;
     switch (ruling.kind) {
       case "admit":
         return { type: "proposed", key: bulletKey({ id: ruling.id, ...draft }), id: ruling.id, ...draft, run, at };
       case "support":
-        return { type: "supported", key: ruling.proposal, evidence: draft.evidence };
+        return { type: "supported", key: ruling.target, evidence: draft.evidence };
+      case "wait":
+        return [];
       case "refuse": {
         const { reason, restorable } = ruling;
         // The same refusal again replaces the last, so that the list stays readable.
@@ -64,7 +68,18 @@ export function recordsOfRulings(rulings: Ruling[], run?: string): LedgerRecord[
   });
 }
 
+/** Kept, because agents delete their transcripts. */
+const excerptOf = ({ origin, at, place, before, turn }: Episode): string =>
+  `${[`${origin}, ${at}\nFull transcript: ${place}`, formatRemarks(before), formatRemarks(turn)].filter(Boolean).join("\n\n")}\n`;
+
 export function createDesk(project: Project, run: string): Desk {
+  const newVotes = (votes: Vote[], state: LedgerState): LedgerRecord[] =>
+    votes
+      .filter((vote) => !state.votes.has(voteId(vote)))
+      .map((vote) => ({ type: "voted", ...vote, run, at: new Date().toISOString() }));
+  const sighted = (sightings: Sighting[]): LedgerRecord[] =>
+    sightings.map((sighting) => ({ type: "sighted", ...sighting, run }));
+
   async function settled(): Promise<Review> {
     const review = await project.snapshot();
     if (settleIds(review).length === 0) return review;
@@ -82,14 +97,28 @@ export function createDesk(project: Project, run: string): Desk {
       return textWith(review, review.pending.filter(isInAcceptAll));
     },
     async vote(votes) {
-      if (votes.length === 0) return;
-      await project.transact(async ({ state, append }) => {
-        const at = new Date().toISOString();
-        await append(
-          votes.filter((vote) => !state.votes.has(voteId(vote))).map((vote) => ({ type: "voted", ...vote, run, at })),
-        );
-      });
+      if (votes.length > 0) await project.transact(({ state, append }) => append(newVotes(votes, state)));
     },
+    async noteReading({ episode, votes, sightings, lesson }) {
+      const { id, conversation, at } = episode;
+      if (lesson || sightings.length > 0)
+        await writeStateFile(project.root, excerptPath(project.root, id), excerptOf(episode));
+      await project.transact(({ state, append }) =>
+        append([
+          ...newVotes(votes, state),
+          ...sighted(sightings),
+          { type: "read", episode: id, conversation, at, lesson },
+        ]),
+      );
+    },
+    async lessons() {
+      const lessons = [...(await project.ledger.read()).lessons.values()];
+      const those = (waiting: boolean): Evidence[] =>
+        lessons.filter((lesson) => lesson.waiting === waiting).map(({ evidence }) => evidence);
+      return { fresh: those(false), waiting: those(true) };
+    },
+    noteCuration: ({ settled, waiting, sightings }) =>
+      project.transact(({ append }) => append([...sighted(sightings), { type: "curated", settled, waiting }])),
     submit: (step, rule) =>
       project.transact(async ({ state, append, snapshot }) => {
         const key = `${run}/${step}`;

@@ -5,6 +5,7 @@ import { closest } from "../playbook/similarity";
 import type { Playbook, TextEdit } from "../playbook/types";
 import type { DiffLine, ProposalDetails } from "../protocol/views";
 import type { Review } from "./review";
+import { quoteView } from "./sightings";
 
 const MIN_SIMILARITY = 0.25;
 const CONTEXT_LINES = 2;
@@ -17,7 +18,10 @@ export function proposalDetails({ playbook, pending }: Review, key: string): Pro
   const isWritable = !playbook.problems.some(({ kind }) => kind === "broken-marker");
   return {
     key,
-    evidence: proposal.evidence,
+    evidence: proposal.evidence.map(({ quote, ...item }) => ({
+      ...item,
+      quote: quote && quoteView({ ...item, quote }),
+    })),
     similar: similar && { id: similar.id, content: similar.content },
     diff: isWritable ? diffOf(playbook, computeEdits(playbook, { add: [proposal] })) : [],
   };

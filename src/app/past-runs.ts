@@ -57,9 +57,9 @@ export function lastRun(review: Review): PastRun | undefined {
   };
 }
 
-/** The request that continues the last run, or the last of one kind. */
-export function requestToResume({ state }: Review, wanted?: RunRequest["kind"]): RunRequest {
-  const run = [...state.runs.values()].findLast(({ started }) => !wanted || started.kind === wanted);
+/** The request that continues the last run, or the last of some kinds. */
+export function requestToResume({ state }: Review, kinds?: RunRequest["kind"][]): RunRequest {
+  const run = [...state.runs.values()].findLast(({ started }) => kinds?.includes(started.kind) ?? true);
   if (run && outcomeOf(run) === "elsewhere")
     throw new UserError(`The last run is still going, in process ${run.started.pid}.`);
   if (!run || !isResumable(run)) throw new UserError("There is no unfinished run to resume.");

@@ -1,110 +1,70 @@
-// Loads and checks everything that a run needs, before its first call.
-import { resolve } from "node:path";
+// What every kind of run has in common before it starts.
 import { sizeReason } from "../engine/admission";
-import { UserError } from "../engine/errors";
-import { expectedCalls, schedule } from "../engine/schedule";
-import { MIN_DEV_TASKS } from "../engine/selection";
+import type { RunContext } from "../engine/context";
+import type { Desk, Role } from "../engine/ports";
+import type { Score } from "../engine/scores";
 import type { Settings } from "../engine/settings";
-import type { Task, TaskSets } from "../engine/task";
 import { assertWritable } from "../playbook/edit";
 import { byteLength, playbookTokens } from "../playbook/measure";
-import { grouped, plural } from "../protocol/format";
-import { MAX_TASK_FILE_MB, readText } from "../store/text-file";
-import { parseTasks } from "../tasks/parse";
-import type { TaskSource } from "../tasks/sources";
-import { splitTasks } from "../tasks/split";
+import type { Playbook } from "../playbook/types";
+import { grouped } from "../protocol/format";
+import type { RunKind } from "../protocol/views";
 import type { Project } from "./project";
 
 export interface RunRequest {
-  kind: "evolve" | "evaluate";
-  source: TaskSource;
+  kind: RunKind;
+  /** What to run on, such as task files by their split. It is stored, so that the run can resume. */
+  source: Partial<Record<string, string>>;
   settings: Settings;
   votesOnly: boolean;
   /** The id of the interrupted run that this one continues. */
   resumes?: string;
 }
 
+export interface RunResult {
+  scores?: Partial<Record<string, Score>>;
+  /** The text on which the last test score was measured. */
+  measuredText?: string;
+  declined?: boolean;
+  message?: string;
+}
+
+export interface RunTools {
+  id: string;
+  desk: Desk;
+  confirmPerfectDev(): Promise<boolean>;
+}
+
+/** Everything has been loaded and checked, and no call has been made. */
 export interface Plan extends RunRequest {
-  tasks: TaskSets;
+  roles: Role[];
   calls: number;
   /** What the run will do, in a sentence. */
   summary: string;
-  /** What the user should know before trusting its scores. */
+  /** What the user should know beforehand. */
   notes: string[];
   /** Set when the playbook has no room before the run starts. */
   overBudget?: string;
+  /** The private text that the run would send. The user must agree to its destination first. */
+  preview?: string;
+  /** Figures for scripts. */
+  facts?: object;
+  perform(run: RunContext, tools: RunTools): Promise<RunResult>;
 }
 
-export async function planRun(project: Project, request: RunRequest): Promise<Plan> {
-  const { kind, source, settings } = request;
-  const load = async (path?: string): Promise<Task[]> =>
-    path === undefined ? [] : parseTasks(await readText(resolve(project.root, path), MAX_TASK_FILE_MB), path);
-  const { playbook } = await project.snapshot();
-
-  if (kind === "evaluate") {
-    const path = source.test ?? source.tasks ?? source.dev ?? source.train;
-    const test = scorable(await load(path), path);
-    const tasks = { train: [], dev: [], test };
-    const summary = `Score ${project.file.name} as it stands on ${plural(test.length, "task")}.`;
-    return { ...request, tasks, calls: expectedCalls(tasks, []) / 2, summary, notes: [] };
-  }
-
+/** Throws if no bullet could be written, and says so if none would fit. */
+export function checkRoom(
+  project: Project,
+  playbook: Playbook,
+  { settings, votesOnly }: RunRequest,
+): string | undefined {
   assertWritable(playbook);
-  const tasks = source.tasks
-    ? splitTasks(await load(source.tasks), settings)
-    : {
-        train: await load(source.train),
-        dev: settings.mode === "online" ? [] : scorable(await load(source.dev), source.dev),
-        test: scorable(await load(source.test), source.test),
-      };
-  if (tasks.train.length === 0) throw new UserError("There are no train tasks to learn from.");
-  const steps = schedule(tasks, settings);
   const limits = project.limits(settings.tokenBudget);
-  const overBudget =
-    playbookTokens(playbook) > limits.tokenBudget
-      ? `The playbook has ${grouped(playbookTokens(playbook))} tokens, over its budget of ${grouped(limits.tokenBudget)}.`
-      : sizeReason(playbook, limits) &&
-        `${project.file.name} has ${grouped(byteLength(playbook.text))} bytes, more than Codex reads.`;
-  return {
-    ...request,
-    tasks,
-    calls: expectedCalls(tasks, steps),
-    summary: summarise(tasks, steps.length),
-    notes: notesOn(tasks, settings),
-    overBudget,
-  };
+  if (votesOnly || !sizeReason(playbook, limits)) return undefined;
+  return playbookTokens(playbook) > limits.tokenBudget
+    ? `The playbook has ${grouped(playbookTokens(playbook))} tokens, over its budget of ${grouped(limits.tokenBudget)}.`
+    : `${project.file.name} has ${grouped(byteLength(playbook.text))} bytes, more than Codex reads.`;
 }
 
-function scorable(tasks: Task[], path?: string): Task[] {
-  const unlabelled = tasks.find(({ scorer }) => !scorer);
-  if (unlabelled)
-    throw new UserError(
-      `${path}: the task "${unlabelled.id}" has no target, answer or expected value, so it cannot be scored.`,
-    );
-  return tasks;
-}
-
-function summarise({ train, dev, test }: TaskSets, steps: number): string {
-  const parts = [
-    `Learn from ${plural(train.length, "task")} in ${plural(steps, "step")}`,
-    dev.length > 0 && `validate on ${grouped(dev.length)}`,
-    test.length > 0 && `test on ${grouped(test.length)}`,
-  ];
-  return `${parts.filter(Boolean).join(", ")}.`;
-}
-
-function notesOn({ train, dev, test }: TaskSets, { mode, labels }: Settings): string[] {
-  const trained = new Set(train.map(({ key }) => key));
-  const repeated = [...dev, ...test].filter(({ key }) => trained.has(key)).length;
-  const unlabelled = train.filter(({ scorer }) => !scorer).length;
-  return [
-    mode === "offline" &&
-      dev.length < MIN_DEV_TASKS &&
-      `With under ${MIN_DEV_TASKS} dev tasks, proposals are marked unvalidated.`,
-    !labels && "Expected answers are withheld from the Reflector.",
-    labels &&
-      unlabelled > 0 &&
-      `Train tasks with no target, answer or expected value: ${grouped(unlabelled)}. The Reflector judges those unaided.`,
-    repeated > 0 && `Dev or test tasks that are also in train: ${grouped(repeated)}. They flatter the scores.`,
-  ].filter((note) => note !== false);
-}
+export const learningRoles = ({ votesOnly }: RunRequest): Role[] =>
+  votesOnly ? ["reflector"] : ["reflector", "curator"];

@@ -1,21 +1,18 @@
 // Carries out a plan, and keeps its record.
 import { randomBytes } from "node:crypto";
-import { withRun, type RunContext } from "../engine/context";
+import { isAbsolute } from "node:path";
+import { withRun } from "../engine/context";
 import { messageOf, SpendingCapReached } from "../engine/errors";
-import { createEvaluator } from "../engine/evaluate";
 import type { RunEvent } from "../engine/events";
-import { evolve, type EvolveResult } from "../engine/evolve";
 import type { Model } from "../engine/ports";
-import { summarise } from "../engine/scores";
 import { parsePlaybook } from "../playbook/parse";
 import type { LiveRun } from "../protocol/views";
-import { nameIn } from "../store/instruction-file";
+import { isInside, nameIn } from "../store/instruction-file";
 import { openJournal } from "../store/journal";
 import type { RecordOf } from "../store/records";
-import { resolve } from "node:path";
 import { createDesk } from "./desk";
 import { contentFingerprint } from "./past-runs";
-import type { Plan } from "./plan";
+import type { Plan, RunResult } from "./plan";
 import { Progress } from "./progress";
 import type { Project } from "./project";
 
@@ -39,10 +36,12 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   const { kind, settings, votesOnly } = plan;
   const { model, modelNames: models, signal } = options;
   const id = plan.resumes ?? newRunId();
-  const files = Object.entries<string | undefined>({ ...plan.source }).flatMap(([split, path]) =>
-    path ? [[split, nameIn(project.root, resolve(project.root, path))]] : [],
+  // Paths are kept from the workspace, so that it can move.
+  const portable = (value: string): string =>
+    isAbsolute(value) && isInside(project.root, value) ? nameIn(project.root, value) : value;
+  const source = Object.fromEntries(
+    Object.entries(plan.source).flatMap(([name, value]) => (value ? [[name, portable(value)]] : [])),
   );
-  const source = Object.fromEntries(files) as Record<string, string>;
   await project.transact(({ append }) =>
     append([
       {
@@ -66,7 +65,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
     progress.note(event);
     options.onProgress(() => progress.view());
   }
-  async function end(outcome: RunEnd["outcome"], result?: EvolveResult, failure?: string): Promise<RunEnd> {
+  async function end(outcome: RunEnd["outcome"], result?: RunResult, failure?: string): Promise<RunEnd> {
     journal.close();
     const { usage, overBudget, lastFailure, scores } = progress.view();
     const baselines = Object.entries(scores).filter(([name]) => name.endsWith("Before"));
@@ -74,7 +73,9 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
       type: "run-ended",
       id,
       outcome,
-      message: failure ?? (lastFailure && `Last failed call: ${lastFailure}`),
+      message:
+        failure ??
+        ([result?.message, lastFailure && `Last failed call: ${lastFailure}`].filter(Boolean).join(" ") || undefined),
       scores: (result?.scores ?? Object.fromEntries(baselines)) as RunEnd["scores"],
       usage,
       overBudget,
@@ -85,10 +86,11 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
     return record;
   }
 
-  let result: EvolveResult;
+  const tools = { id, desk: createDesk(project, id), confirmPerfectDev: options.confirmPerfectDev };
+  let result: RunResult;
   try {
     result = await withRun({ model, settings, signal, emit, recall: journal.recall }, (run) =>
-      perform(run, project, plan, id, options),
+      plan.perform(run, tools),
     );
   } catch (error) {
     if (signal.aborted) return end("stopped");
@@ -97,20 +99,4 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
     throw error;
   }
   return end(result.declined ? "declined" : "completed", result);
-}
-
-async function perform(
-  run: RunContext,
-  project: Project,
-  plan: Plan,
-  id: string,
-  { confirmPerfectDev }: RunOptions,
-): Promise<EvolveResult> {
-  const { tasks, settings, votesOnly } = plan;
-  const desk = createDesk(project, id);
-  if (plan.kind === "evolve")
-    return evolve(run, { tasks, desk, limits: project.limits(settings.tokenBudget), votesOnly, confirmPerfectDev });
-  run.emit({ type: "planned", steps: 0, work: tasks.test.length });
-  const results = await createEvaluator(run, "test", tasks.test)(await desk.fileText(), 0);
-  return { scores: { testBefore: summarise(results) } };
 }

@@ -3,6 +3,7 @@ import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
 import type { ProposalView, ReviewView } from "../protocol/views";
 import type { Project, Snapshot } from "./project";
 import { countsOf, doesHarm, isInAcceptAll, type PendingProposal } from "./review";
+import { bestQuote, ignoredRules } from "./sightings";
 
 export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: number): ReviewView {
   const { playbook, pending, state, document, unsaved } = snapshot;
@@ -24,8 +25,9 @@ export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: n
   return {
     file: project.file.name,
     bullets: bullets.sort(byNetScore),
-    // Not by score: rows would move under the pointer as votes arrive.
-    proposals: pending.map(proposalView),
+    // Not by votes, or rows would move under the pointer during a run.
+    proposals: pending.map(proposalView).sort((a, b) => conversations(b) - conversations(a)),
+    ignored: ignoredRules(snapshot),
     rejections,
     tokens: playbookTokens(playbook),
     tokenBudget: project.limits(tokenBudget).tokenBudget,
@@ -35,9 +37,12 @@ export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: n
   };
 }
 
+const conversations = ({ quote, support }: ProposalView): number => (quote ? support : 0);
+
 function proposalView(proposal: PendingProposal): ProposalView {
   const { key, id, section, helpful, harmful, content, evidence } = proposal;
   return {
+    quote: bestQuote(evidence),
     key,
     id,
     section,

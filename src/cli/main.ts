@@ -3,11 +3,12 @@ import { messageOf, UserError } from "../engine/errors";
 import { printable, tell, type Command } from "./command";
 import { describeFlags, parseArguments, type Flags } from "./flags";
 import { acceptProposals, list, rejectProposals, restoreRejection, saveWaitingCounts } from "./review-commands";
-import { evaluate, evolve } from "./run-commands";
+import { evaluate, evolve, teach } from "./run-commands";
 
 const COMMANDS = new Map<string, Command>([
   ["evolve", evolve],
   ["eval", evaluate],
+  ["teach", teach],
   ["list", list],
   ["accept", acceptProposals],
   ["reject", rejectProposals],

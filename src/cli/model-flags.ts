@@ -1,9 +1,16 @@
+import { basename, resolve } from "node:path";
+import type { Connection, Provider } from "../app/models";
 import { UserError } from "../engine/errors";
-import type { Model, Role } from "../engine/ports";
+import type { Role } from "../engine/ports";
 import { normaliseBaseUrl, OPENAI_BASE_URL, readModelNames } from "../models/choice";
 import type { Arguments, Flags } from "./flags";
 
 export const MODEL_FLAGS: Flags = {
+  provider: {
+    value: "NAME",
+    help: "openai (the default) for an OpenAI-compatible endpoint, or claude for your installed claude CLI.",
+  },
+  claudePath: { value: "FILE", help: "Where the claude CLI is, if not on the PATH." },
   baseUrl: {
     value: "URL",
     help: "An OpenAI-compatible endpoint. Default: OPENAI_BASE_URL, or OpenAI's. Its key goes in ACE_API_KEY.",
@@ -22,14 +29,26 @@ export function keyFor(baseUrl: string, env: NodeJS.ProcessEnv): string | undefi
   return (env.ACE_API_KEY || (isHome ? env.OPENAI_API_KEY : undefined))?.trim() || undefined;
 }
 
-export async function connect(args: Arguments, roles: Role[]): Promise<{ model: Model; modelNames: string[] }> {
+function providerFrom(args: Arguments): Provider {
+  const provider = args.text("provider") ?? "openai";
+  if (provider === "claude") return { provider, program: programFrom(args, "claude") };
+  if (provider !== "openai") throw new UserError(`--provider must be openai or claude, not "${provider}".`);
+  const baseUrl = normaliseBaseUrl(args.text("baseUrl") ?? (process.env.OPENAI_BASE_URL || OPENAI_BASE_URL));
+  return { provider, baseUrl, apiKey: keyFor(baseUrl, process.env) };
+}
+
+/** Programs are started in other folders, so a relative path is resolved here. */
+export function programFrom(args: Arguments, name: string): string {
+  const given = args.text(`${name}Path`) ?? name;
+  return basename(given) === given ? given : resolve(given);
+}
+
+export async function connectFrom(args: Arguments, roles: Role[]): Promise<Connection> {
   const names = readModelNames(args.text, roles);
   if (!names)
     throw new UserError(
       `Name a model with --model, or one for each role with ${roles.map((role) => `--${role}-model`).join(", ")}.`,
     );
-  const baseUrl = normaliseBaseUrl(args.text("baseUrl") ?? (process.env.OPENAI_BASE_URL || OPENAI_BASE_URL));
-  const { createOpenAiModel } = await import("../models/openai");
-  const model = createOpenAiModel({ baseUrl, apiKey: keyFor(baseUrl, process.env) }, names);
-  return { model, modelNames: [...new Set(roles.map((role) => names[role]))] };
+  const { connect } = await import("../app/models");
+  return connect(providerFrom(args), names, roles);
 }

@@ -2,11 +2,23 @@ import { accept, reject, restore, saveCounts } from "../app/decisions";
 import { reviewView } from "../app/views";
 import { UserError } from "../engine/errors";
 import { formatBullet } from "../playbook/syntax";
-import { grouped, plural } from "../protocol/format";
-import { STANDING_LABELS, type ReviewView } from "../protocol/views";
+import { describeIgnored, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
+import { STANDING_LABELS, type QuoteView, type ReviewView } from "../protocol/views";
 import { explainConsent, openProject, YES, type Command } from "./command";
 
-function describeReview({ file, bullets, proposals, rejections, problems, tokens, unsavedVotes }: ReviewView): string {
+const describeQuote = ({ speaker, text, label }: QuoteView): string =>
+  `${SPEAKER_NAMES[speaker]}: "${text}" (${label})`;
+
+function describeReview({
+  file,
+  bullets,
+  proposals,
+  rejections,
+  ignored,
+  problems,
+  tokens,
+  unsavedVotes,
+}: ReviewView): string {
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`\n${title}`, lines.join("\n")] : [];
   const unsaved = unsavedVotes > 0 ? `, ${plural(unsavedVotes, "vote")} not yet saved to the file` : "";
@@ -17,7 +29,7 @@ function describeReview({ file, bullets, proposals, rejections, problems, tokens
       "Proposals",
       proposals.map(
         (proposal) =>
-          `${formatBullet(proposal)}\n    ${STANDING_LABELS[proposal.standing]}, +${plural(proposal.tokens, "token")}, ${proposal.section}`,
+          `${formatBullet(proposal)}\n    ${STANDING_LABELS[proposal.standing]}, +${plural(proposal.tokens, "token")}, ${proposal.section}${proposal.quote ? `\n    ${describeQuote(proposal.quote)}` : ""}`,
       ),
     ),
     ...section(
@@ -25,6 +37,14 @@ function describeReview({ file, bullets, proposals, rejections, problems, tokens
       rejections.map(
         ({ key, content, by, reason, restorable }) =>
           `${content || "(no text)"}\n    by ${by === "user" ? "you" : "a check"}: ${reason || "no reason given"}${restorable ? ` (restore ${key})` : ""}`,
+      ),
+    ),
+    ...section(
+      "Ignored rules",
+      ignored.map((rule) =>
+        [`${file}:${rule.line + 1}: ${describeIgnored(rule)}: ${rule.content}`, ...rule.quotes.map(describeQuote)].join(
+          "\n    ",
+        ),
       ),
     ),
     ...section(
@@ -42,7 +62,16 @@ export const list: Command = {
     const view = reviewView(project, await project.snapshot());
     const fromOne = <T extends { line: number }>(item: T): T => ({ ...item, line: item.line + 1 });
     return {
-      json: { ...view, bullets: view.bullets.map(fromOne), problems: view.problems.map(fromOne) },
+      json: {
+        ...view,
+        bullets: view.bullets.map(fromOne),
+        problems: view.problems.map(fromOne),
+        ignored: view.ignored.map(({ line, lastLine, ...rule }) => ({
+          ...rule,
+          line: line + 1,
+          lastLine: lastLine + 1,
+        })),
+      },
       text: describeReview(view),
     };
   },

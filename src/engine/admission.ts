@@ -1,15 +1,18 @@
 // What code lets into the candidate playbook, whatever the Curator says.
-import { sameTextKey, statementKeys, toInertText } from "../playbook/content";
+import { sameTextKey, toInertText } from "../playbook/content";
 import { applyChange } from "../playbook/edit";
 import { byteLength, playbookTokens } from "../playbook/measure";
-import { ownText, parsePlaybook } from "../playbook/parse";
+import { ownRules, statementsOf } from "../playbook/own-rules";
+import { parsePlaybook } from "../playbook/parse";
 import { holdsSecret, redactSecrets } from "../playbook/secrets";
 import { resolveSection, sectionPrefix } from "../playbook/sections";
 import { formatId } from "../playbook/syntax";
 import type { Playbook } from "../playbook/types";
+import { isWellFounded } from "./grounding";
 import type { Candidate, Draft, Evidence, Ruling } from "./ports";
 import { clip } from "./roles/blocks";
 import type { Operation } from "./roles/curator";
+import { ownRuleKey } from "./rules";
 
 const MAX_BULLET_CHARS = 1000;
 /** A shorter question may well be a phrase that belongs in a rule. */
@@ -36,6 +39,10 @@ export function sizeReason(playbook: Playbook, { tokenBudget, maxFileBytes = Inf
     : undefined;
 }
 
+/** In tokens. */
+export const roomLeft = (playbook: Playbook, { tokenBudget, maxFileBytes = Infinity }: Limits): number =>
+  Math.min(tokenBudget - playbookTokens(playbook), Math.floor((maxFileBytes - byteLength(playbook.text)) / 4));
+
 /** Rules on each operation of each reply in turn. An admitted bullet counts against those after it. */
 export function admit(
   replies: Submission[][],
@@ -48,7 +55,9 @@ export function admit(
   const existing = byText<{ id: string; content: string }>(playbook.bullets);
   const pending = byText(candidate.pending);
   const rejected = byText(candidate.rejections.filter(({ byUser }) => byUser));
-  const own = statementKeys(ownText(playbook));
+  const own = new Map(
+    ownRules(playbook).flatMap((rule) => statementsOf(rule).map((text) => [sameTextKey(text), rule] as const)),
+  );
   const admitted = new Map<string, Draft>();
 
   function rule(submission: Submission, isPastEditBudget: boolean): Ruling[] {
@@ -60,12 +69,14 @@ export function admit(
     if (unsafe) return [refuse(unsafe)];
 
     const text = sameTextKey(draft.content);
-    const twin = pending.get(text);
+    const support = (target?: string): Ruling[] => (target ? [{ kind: "support", draft, target }] : []);
+    const [twin, bullet, ownRule] = [pending.get(text), existing.get(text), own.get(text)];
     admitted.get(text)?.evidence.push(...draft.evidence);
-    if (twin) return [refuse(`It repeats the proposal ${twin.id}.`), { kind: "support", draft, proposal: twin.key }];
-    if (existing.has(text)) return [refuse(`It repeats ${existing.get(text)!.id}.`)];
+    if (twin) return [refuse(`It repeats the proposal ${twin.id}.`), ...support(twin.key)];
+    if (bullet) return [refuse(`It repeats ${bullet.id}.`), ...support(candidate.find(bullet.id)?.key)];
     if (rejected.has(text)) return [refuse("You rejected this before.")];
-    if (own.has(text)) return [refuse("Your own instructions already say this.")];
+    if (ownRule) return [refuse("Your own instructions already say this."), ...support(ownRuleKey(ownRule))];
+    if (draft.evidence.length > 0 && !isWellFounded(draft.evidence)) return [{ kind: "wait", draft }];
     if (isPastEditBudget) return [refuse(`One reply may add only ${editBudget} bullets.`, true)];
     if (draft.content.length > MAX_BULLET_CHARS)
       return [refuse(`It is longer than ${MAX_BULLET_CHARS} characters.`, true)];

@@ -3,15 +3,25 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { estimateTokens } from "../playbook/measure";
-import type { RunPorts } from "./context";
 import { digest } from "./digest";
 import { CallFailed, ModelUnavailable, SpendingCapReached } from "./errors";
-import type { ModelRequest, Usage } from "./ports";
+import type { RunEvent } from "./events";
+import type { Model, ModelRequest, Usage } from "./ports";
+import type { Settings } from "./settings";
 
 const MAX_TRIES = 4;
 const FIRST_BACKOFF_MS = 250;
 /** Providers cache a prefix from about 1,024 tokens up. */
 const CACHEABLE_CHARS = 4096;
+
+export interface RunPorts {
+  model: Model;
+  settings: Settings;
+  signal: AbortSignal;
+  emit(event: RunEvent): void;
+  /** A reply or memo that this run journalled before it was interrupted. */
+  recall(key: string): unknown;
+}
 
 export interface Prompt<T> extends Omit<ModelRequest, "isRetry"> {
   /** Throws `MalformedReply`. */

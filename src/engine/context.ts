@@ -1,16 +1,5 @@
-import { createCaller, type Ask } from "./caller";
-import type { RunEvent } from "./events";
-import type { Model } from "./ports";
+import { createCaller, type Ask, type RunPorts } from "./caller";
 import type { Settings } from "./settings";
-
-export interface RunPorts {
-  model: Model;
-  settings: Settings;
-  signal: AbortSignal;
-  emit(event: RunEvent): void;
-  /** A reply or memo that this run journalled before it was interrupted. */
-  recall(key: string): unknown;
-}
 
 export interface RunContext {
   settings: Settings;

@@ -1,36 +1,41 @@
 // Diagnoses in, proposals out.
-import { sameTextKey } from "../playbook/content";
-import { byteLength, playbookTokens } from "../playbook/measure";
 import { OTHERS } from "../playbook/sections";
-import { closest, overlap, wordsOf } from "../playbook/similarity";
-import { admit, type Limits, type Submission } from "./admission";
+import { closest } from "../playbook/similarity";
+import { admit, roomLeft, type Limits, type Submission } from "./admission";
 import type { RunContext } from "./context";
 import { digest } from "./digest";
 import { CallFailed, keepCallFailure, MalformedReply } from "./errors";
-import type { Desk, Evidence, Ruling } from "./ports";
-import { curatorBriefing, curatorPrompt, type Lesson, type Operation } from "./roles/curator";
+import { groupAlike, toLessons, type Lesson } from "./lessons";
+import type { Desk, Draft, Evidence, Ruling } from "./ports";
+import { curatorBriefing, curatorPrompt, type Operation } from "./roles/curator";
 
 /** Later batches wait for the Curator, so it goes first. */
 const PRIORITY = 1;
 /** With less room than the id, the counts and a few words take, a call could only be refused. */
 const SMALLEST_BULLET_TOKENS = 12;
 
-/** Gives one entry for each Curator call: its failure, or undefined if it was answered. */
-export async function curate(
+type Bench = { desk: Desk; limits: Limits };
+
+/** For each Curator call: its failure, or undefined if it was answered. */
+type Outcomes = (CallFailed | undefined)[];
+
+export async function curate(run: RunContext, bench: Bench, step: number, evidence: Evidence[]): Promise<Outcomes> {
+  // No call gets more lessons than it may add, so none is lost for want of room.
+  const groups = groupAlike(toLessons(evidence), run.settings.editBudget);
+  return groups.length === 0 ? [] : ((await curateGroups(run, bench, step, groups))?.outcomes ?? []);
+}
+
+/** One Curator call for each group, all at once. Gives undefined, and makes no call, if the playbook is full. */
+export async function curateGroups(
   run: RunContext,
-  { desk, limits }: { desk: Desk; limits: Limits },
+  { desk, limits }: Bench,
   step: number,
-  evidence: Evidence[],
-): Promise<(CallFailed | undefined)[]> {
-  if (evidence.length === 0) return [];
+  groups: Lesson[][],
+): Promise<{ rulings: Ruling[]; outcomes: Outcomes } | undefined> {
   const { editBudget, maxEvidenceChars } = run.settings;
   const candidate = await desk.candidate();
-  const bytesLeft = (limits.maxFileBytes ?? Infinity) - byteLength(candidate.playbook.text);
-  const tokensLeft = Math.min(limits.tokenBudget - playbookTokens(candidate.playbook), Math.floor(bytesLeft / 4));
-  if (tokensLeft < SMALLEST_BULLET_TOKENS) {
-    run.emit({ type: "over-budget" });
-    return [];
-  }
+  const tokensLeft = roomLeft(candidate.playbook, limits);
+  if (tokensLeft < SMALLEST_BULLET_TOKENS) return void run.emit({ type: "over-budget" });
 
   const round = {
     briefing: curatorBriefing(candidate, run.settings),
@@ -38,62 +43,59 @@ export async function curate(
     tokensLeft,
     maxChars: maxEvidenceChars,
   };
-  // No call gets more lessons than it may add, so none is lost for want of room.
-  const groups = groupAlike(toLessons(evidence), editBudget);
-  const keys = groups.map((lessons) => `curator/${step}/${digest(...lessons.flat().map(({ source }) => source))}`);
-  const replies = await Promise.all(
-    groups.map((lessons, index) =>
-      run.ask(keys[index]!, curatorPrompt(round, lessons), PRIORITY).catch(keepCallFailure),
-    ),
+  const calls = await Promise.all(
+    groups.map(async (lessons) => {
+      const key = `curator/${step}/${digest(...lessons.flat().map(({ source, quote }) => quote?.episode ?? source))}`;
+      return {
+        key,
+        lessons,
+        reply: await run.ask(key, curatorPrompt(round, lessons), PRIORITY).catch(keepCallFailure),
+      };
+    }),
+  );
+  const answered = calls.flatMap(({ reply, ...call }) => (reply instanceof CallFailed ? [] : [{ ...call, ...reply }]));
+  const submissions = answered.map(({ operations, lessons }) =>
+    operations.map((operation) => withEvidence(operation, lessons)),
+  );
+  const repeats = answered.flatMap(({ repeats, lessons }) =>
+    repeats.flatMap(({ id, sources }): Ruling[] => {
+      const target = candidate.find(id)?.key;
+      return target ? [{ kind: "support", target, draft: emptyDraft(numbered(lessons, sources)) }] : [];
+    }),
+  );
+  const malformed = calls.flatMap(({ reply, lessons }): Ruling[] =>
+    reply instanceof MalformedReply
+      ? [
+          {
+            kind: "refuse",
+            draft: emptyDraft(lessons),
+            reason: `The Curator's reply was malformed. ${reply.message}`,
+            restorable: false,
+          },
+        ]
+      : [],
   );
 
-  const submissions = replies.map((reply, index) =>
-    reply instanceof CallFailed ? [] : reply.map((operation) => withEvidence(operation, groups[index]!)),
-  );
-  const malformed = replies.flatMap((reply, index): Ruling[] => {
-    if (!(reply instanceof MalformedReply)) return [];
-    const draft = { section: OTHERS, content: "", evidence: groups[index]!.flat() };
-    return [
-      { kind: "refuse", draft, reason: `The Curator's reply was malformed. ${reply.message}`, restorable: false },
-    ];
-  });
-  const answered = keys.filter((_, index) => !(replies[index] instanceof CallFailed));
-  const rulings = await desk.submit(digest(String(step), ...answered), (latest, nextNumber) => [
+  const rulings = await desk.submit(digest(String(step), ...answered.map(({ key }) => key)), (latest, nextNumber) => [
     ...admit(submissions, latest, { ...limits, nextNumber, editBudget }),
+    ...repeats,
     ...malformed,
   ]);
   if (rulings.some((ruling) => ruling.kind === "refuse" && ruling.overBudget)) run.emit({ type: "over-budget" });
-  return replies.map((reply) =>
+  const outcomes = calls.map(({ reply }) =>
     reply instanceof CallFailed && !(reply instanceof MalformedReply) ? reply : undefined,
   );
+  return { rulings, outcomes };
 }
 
-function toLessons(evidence: Evidence[]): Lesson[] {
-  const lessons = new Map<string, Lesson>();
-  for (const item of evidence) {
-    const insight = sameTextKey(item.insight);
-    if (!lessons.get(insight)?.push(item)) lessons.set(insight, [item]);
-  }
-  return [...lessons.values()];
-}
+const emptyDraft = (lessons: Lesson[]): Draft => ({ section: OTHERS, content: "", evidence: lessons.flat() });
 
-/** Alike lessons share a call, so that two calls do not each write the same rule in their own words. */
-function groupAlike(lessons: Lesson[], size: number): Lesson[][] {
-  let left = lessons.map((lesson) => ({ lesson, words: wordsOf(lesson[0].insight) }));
-  const groups: Lesson[][] = [];
-  while (left[0]) {
-    const { words } = left[0];
-    const ranked = left.map((item) => ({ item, alike: overlap(words, item.words) })).sort((a, b) => b.alike - a.alike);
-    const group = ranked.slice(0, size).map(({ item }) => item);
-    groups.push(group.map(({ lesson }) => lesson));
-    left = left.filter((item) => !group.includes(item));
-  }
-  return groups;
-}
+const numbered = (lessons: Lesson[], numbers: number[]): Lesson[] =>
+  lessons.filter((_, index) => numbers.includes(index + 1));
 
 /** Where the Curator names no source, the lesson that is closest in words stands in. */
 function withEvidence({ sources, ...operation }: Operation, lessons: Lesson[]): Submission {
-  const named = lessons.filter((_, index) => sources.includes(index + 1));
+  const named = numbered(lessons, sources);
   const content = typeof operation.content === "string" ? operation.content : "";
   const behind = named.length > 0 ? named : closest(content, lessons, ([first]) => first.insight);
   return { ...operation, evidence: behind.flat() };

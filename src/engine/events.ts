@@ -8,11 +8,11 @@ export type RunEvent =
   /** `work` counts expected model calls; `progress` events add up to it. */
   | { type: "planned"; steps: number; work: number }
   | { type: "progress"; work: number }
-  | { type: "phase"; phase: "baseline" | "learning" | "validating" | "testing" }
+  | { type: "phase"; phase: "baseline" | "learning" | "validating" | "testing" | "reading" | "curating" }
   | { type: "call"; key: string; role: Role; system: string; user: string; reply: string; usage: Usage }
   | { type: "call-failed"; key: string; role: Role; message: string; final: boolean; usage?: Usage }
   /** A value that a resumed run must see again. */
   | { type: "memo"; key: string; value: unknown }
-  | { type: "step"; step: number; trainScore?: Score; tokens: number }
+  | { type: "step"; step: number; trainScore?: Score }
   | { type: "evaluated"; split: Split; step: number; score: Score; byTask: Record<string, number> }
   | { type: "over-budget" };

@@ -1,5 +1,4 @@
 // The ACE loop.
-import { playbookTokens } from "../playbook/measure";
 import type { Limits } from "./admission";
 import { inBackground, type RunContext } from "./context";
 import { curate } from "./curate";
@@ -91,10 +90,10 @@ async function train(
     uncurated.push(...practices.flatMap(({ evidence }) => evidence ?? []));
     if (step.curates && !votesOnly) curatorWatch.note(await curate(run, evolution, step.number, uncurated.splice(0)));
 
-    const { playbook, pending, find } = await desk.candidate();
     const trainScore = firstScores.length > 0 ? summarise(firstScores) : undefined;
-    run.emit({ type: "step", step: step.number, trainScore, tokens: playbookTokens(playbook) });
+    run.emit({ type: "step", step: step.number, trainScore });
     if (!step.scoresDev) return;
+    const { playbook, pending, find } = await desk.candidate();
     const { text, proposals } = await run.remember(`version/${step.number}`, () => ({
       text: playbook.text,
       proposals: pending.filter(({ id }) => find(id)).map(({ key }) => key),

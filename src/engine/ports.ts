@@ -1,5 +1,6 @@
 // What the engine needs from the world.
 import type { Bullet, Playbook } from "../playbook/types";
+import type { Episode, Quote } from "./episode";
 
 export type Role = "generator" | "reflector" | "curator" | "judge";
 
@@ -34,7 +35,7 @@ export interface Model {
 
 /** One experience and what the Reflector made of it. */
 export interface Evidence {
-  /** The key of the task. */
+  /** The key of the task, or the conversation. */
   source: string;
   label: string;
   question: string;
@@ -45,6 +46,8 @@ export interface Evidence {
   cause: string;
   approach: string;
   insight: string;
+  /** For a lesson from a conversation. Code has checked that it was said. */
+  quote?: Quote;
 }
 
 export interface Vote {
@@ -53,6 +56,25 @@ export interface Vote {
   source: string;
   label: string;
   tag: "helpful" | "harmful";
+}
+
+/** A conversation in which the agent acted against a rule. It is not a vote: the rule may be right. */
+export interface Sighting {
+  /** The key of a bullet, or of one of the user's own rules. */
+  rule: string;
+  source: string;
+  label: string;
+  quote: Quote;
+  /** The transcript shows that the agent had the rule. */
+  loaded: boolean;
+}
+
+/** All that one episode gave. */
+export interface Reading {
+  episode: Episode;
+  votes: Vote[];
+  sightings: Sighting[];
+  lesson?: Evidence;
 }
 
 export interface CandidateBullet extends Bullet {
@@ -80,7 +102,10 @@ export interface Draft {
 export type Ruling =
   | { kind: "admit"; draft: Draft; id: string }
   | { kind: "refuse"; draft: Draft; reason: string; restorable: boolean; overBudget?: boolean }
-  | { kind: "support"; draft: Draft; proposal: string };
+  /** The evidence bears on a proposal or a rule that exists already. */
+  | { kind: "support"; draft: Draft; target: string }
+  /** The evidence is too thin for now. */
+  | { kind: "wait"; draft: Draft };
 
 /** What a run's measurements say of a proposal. */
 export type Standing = "recommended" | "unvalidated" | "no-gain";
@@ -96,4 +121,10 @@ export interface Desk {
   rate(standings: Map<string, Standing>): Promise<void>;
   /** The file as Accept All would leave it. */
   acceptAllText(): Promise<string>;
+  /** Marks the episode as read. */
+  noteReading(reading: Reading): Promise<void>;
+  /** Lessons from episodes that the Curator has not seen, and those that wait for another conversation. */
+  lessons(): Promise<{ fresh: Evidence[]; waiting: Evidence[] }>;
+  /** Lessons are named by their episodes. */
+  noteCuration(curation: { settled: string[]; waiting: string[]; sightings: Sighting[] }): Promise<void>;
 }

@@ -37,6 +37,11 @@ export const NUMBER_SETTINGS = {
     description: "The score at which a task is not retried.",
   },
   maxEvidenceChars: { default: 24_000, minimum: 500, description: "Characters of evidence in one prompt." },
+  maxEpisodes: {
+    default: 40,
+    minimum: 1,
+    description: "Turns of past conversations that one run reads, at one call each.",
+  },
   tokenBudget: {
     minimum: 1,
     description:

@@ -27,7 +27,11 @@ interface Dialect {
 
 function createClient({ baseUrl, apiKey }: Endpoint): OpenAI {
   // The SDK adds headers from OPENAI_* variables, which are not meant for every endpoint.
-  const headers = { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+  const headers: Record<string, string> = { "content-type": "application/json" };
+  if (apiKey) headers.authorization = `Bearer ${apiKey}`;
+  // Anthropic's list of models is not part of its OpenAI-compatible API.
+  if (apiKey && new URL(baseUrl).host === "api.anthropic.com")
+    Object.assign(headers, { "x-api-key": apiKey, "anthropic-version": "2023-06-01" });
   return new OpenAI({
     baseURL: baseUrl,
     apiKey: "set in fetch",

@@ -28,11 +28,3 @@ export function sameTextKey(text: string): string {
     .replace(/[.。!;]{1,3}$/, "")
     .toLowerCase();
 }
-
-/** Each line, paragraph and sentence of the user's text, as `sameTextKey` gives it. */
-export function statementKeys(text: string): Set<string> {
-  const lines = text.split("\n").map((line) => line.replace(/^\s*(?:[-*+>]|\d+[.)]|#+)\s+/, ""));
-  const blocks = text.split(/\n\s*\n|\n[ \t]*(?:[-*+]|\d+[.)])\s/);
-  const sentences = [...lines, ...blocks].flatMap((part) => part.split(/(?<=[.!])\s+|(?<=。)/));
-  return new Set([...lines, ...blocks, ...sentences].map(sameTextKey));
-}

@@ -5,14 +5,16 @@ export interface Line extends Span {
   text: string;
 }
 
-export function splitLines(text: string): Line[] {
+/** Lines inside `blanked` are given no text. */
+export function splitLines(text: string, blanked?: Span): Line[] {
   const lines: Line[] = [];
   let start = text.startsWith("\uFEFF") ? 1 : 0;
   while (start <= text.length) {
     const newline = text.indexOf("\n", start);
     const stop = newline === -1 ? text.length : newline;
     const end = stop > start && text[stop - 1] === "\r" ? stop - 1 : stop;
-    lines.push({ start, end, text: text.slice(start, end) });
+    const isBlanked = blanked && start >= blanked.start && start < blanked.end;
+    lines.push({ start, end, text: isBlanked ? "" : text.slice(start, end) });
     start = stop + 1;
   }
   return lines;

@@ -1,5 +1,5 @@
 // Wording that the sidebar, the editor and the command line share.
-import type { LiveRun, PastRun, ScoreView, UsageView } from "./views";
+import type { IgnoredRule, LiveRun, QuoteView, PastRun, ScoreView, UsageView } from "./views";
 
 /** `toLocaleString` takes tens of milliseconds on its first use. */
 export const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
@@ -28,7 +28,9 @@ export function describeUsage({ calls, failedCalls, inputTokens, outputTokens }:
 export function describePhase({ kind, phase, step, steps }: LiveRun): string {
   if (kind === "evaluate") return "Scoring the file";
   if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
+  if (phase === "reading") return `Reading turn ${Math.min(step + 1, steps)} of ${steps}`;
   return {
+    curating: "Writing proposals",
     baseline: "Scoring the file as it is",
     validating: "Choosing the best version",
     testing: "Testing the result",
@@ -63,4 +65,20 @@ export function scoreRows(scores: LiveRun["scores"]): ScoreRow[] {
     ...row("Dev", scores.devBefore, scores.devBest),
     ...row("Test", scores.testBefore, scores.testAfter),
   ];
+}
+
+export const SPEAKER_NAMES: Record<QuoteView["speaker"], string> = {
+  user: "You said",
+  owner: "Your feedback",
+  stranger: "A customer said",
+  agent: "The agent said",
+  tool: "A tool printed",
+};
+
+export const describeIgnored = ({ quotes }: IgnoredRule): string =>
+  `ignored in ${plural(quotes.length, "conversation")}`;
+
+export function doubtAbout({ quotes, unconfirmed }: IgnoredRule): string | undefined {
+  const which = unconfirmed < quotes.length ? `In ${grouped(unconfirmed)} of them, the` : "The";
+  return unconfirmed > 0 ? `${which} agent may not have had this text yet.` : undefined;
 }

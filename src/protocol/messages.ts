@@ -3,7 +3,17 @@ import * as z from "zod/mini";
 import type { LiveRun, PastRun, ProposalDetails, ReviewView } from "./views";
 
 /** The only commands that the sidebar may run, each under `ace.`. */
-const SIDEBAR_COMMANDS = ["evolve", "stop", "resume", "saveCounts", "switchFile", "prune", "createFile"] as const;
+const SIDEBAR_COMMANDS = [
+  "evolve",
+  "stop",
+  "resume",
+  "saveCounts",
+  "switchFile",
+  "prune",
+  "createFile",
+  "teach",
+  "walkthrough",
+] as const;
 
 export const Intent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
@@ -14,6 +24,7 @@ export const Intent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("acceptAll"), keys: z.array(z.string()) }),
   z.object({ type: z.literal("reject"), key: z.string(), reason: z.string() }),
   z.object({ type: z.literal("restore"), key: z.string() }),
+  z.object({ type: z.literal("openExcerpt"), episode: z.string(), quote: z.string() }),
   z.object({ type: z.literal("reveal"), line: z.int().check(z.gte(0)) }),
 ]);
 

@@ -20,12 +20,34 @@ export const STANDING_LABELS: Record<ProposalStanding, string> = {
   harmful: "more harm than help",
 };
 
+export interface QuoteView {
+  label: string;
+  text: string;
+  speaker: "user" | "owner" | "stranger" | "agent" | "tool";
+  episode: string;
+}
+
+export interface IgnoredRule {
+  content: string;
+  line: number;
+  lastLine: number;
+  isOwn: boolean;
+  /** One for each conversation, newest first. */
+  quotes: QuoteView[];
+  /** How many of those transcripts do not show that the agent had this text. */
+  unconfirmed: number;
+  /** The runs that found them. */
+  runs: string[];
+}
+
 export interface ProposalView extends Omit<BulletView, "line"> {
   key: string;
   standing: ProposalStanding;
   inAcceptAll: boolean;
-  /** How many tasks stand behind it. */
+  /** How many tasks or conversations stand behind it. */
   support: number;
+  /** Its best quote, if it came from conversations. */
+  quote?: QuoteView;
 }
 
 export interface RejectionView {
@@ -46,6 +68,7 @@ export interface EvidenceView {
   mistake: string;
   cause: string;
   insight: string;
+  quote?: QuoteView;
 }
 
 export interface DiffLine {
@@ -65,6 +88,7 @@ export interface ReviewView {
   bullets: BulletView[];
   proposals: ProposalView[];
   rejections: RejectionView[];
+  ignored: IgnoredRule[];
   tokens: number;
   tokenBudget: number;
   unsavedVotes: number;
@@ -87,10 +111,12 @@ export interface UsageView {
   outputTokens: number;
 }
 
+export type RunKind = "evolve" | "evaluate" | "study" | "teach";
+
 export interface LiveRun {
-  kind: "evolve" | "evaluate";
+  kind: RunKind;
   models: string[];
-  phase: "baseline" | "learning" | "validating" | "testing";
+  phase: "baseline" | "learning" | "validating" | "testing" | "reading" | "curating";
   step: number;
   steps: number;
   /** From 0 to 1. */

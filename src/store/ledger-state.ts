@@ -1,6 +1,6 @@
 // What a ledger's records add up to.
 import { digest } from "../engine/digest";
-import type { Standing, Vote } from "../engine/ports";
+import type { Evidence, Standing, Vote } from "../engine/ports";
 import { idNumber } from "../playbook/syntax";
 import type { LedgerRecord, RecordOf } from "./records";
 
@@ -23,6 +23,11 @@ export interface LedgerState {
   proposals: Map<string, Proposal>;
   rejections: Map<string, Rejection>;
   votes: Map<string, RecordOf<"voted">>;
+  /** By rule, then by conversation. */
+  sightings: Map<string, Map<string, RecordOf<"sighted">>>;
+  episodes: Map<string, { conversation: string; at: string }>;
+  /** By episode. */
+  lessons: Map<string, { evidence: Evidence; waiting: boolean }>;
   aliases: Map<string, string>;
   submissions: Set<string>;
   writes: Map<string, RecordOf<"wrote">>;
@@ -37,6 +42,9 @@ export const emptyState = (revision = 0): LedgerState => ({
   proposals: new Map(),
   rejections: new Map(),
   votes: new Map(),
+  sightings: new Map(),
+  episodes: new Map(),
+  lessons: new Map(),
   aliases: new Map(),
   submissions: new Set(),
   writes: new Map(),
@@ -90,6 +98,17 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
       return void state.rejections.delete(record.key);
     case "voted":
       return void state.votes.set(voteId(record), record);
+    case "sighted":
+      if (!state.sightings.has(record.rule)) state.sightings.set(record.rule, new Map());
+      return void state.sightings.get(record.rule)!.set(record.source, record);
+    case "read":
+      state.episodes.set(record.episode, { conversation: record.conversation, at: record.at });
+      if (record.lesson) state.lessons.set(record.episode, { evidence: record.lesson, waiting: false });
+      return;
+    case "curated":
+      for (const episode of record.settled) state.lessons.delete(episode);
+      for (const lesson of record.waiting.flatMap((episode) => state.lessons.get(episode) ?? [])) lesson.waiting = true;
+      return;
     case "ids":
       return reserve(record.next);
     case "wrote":

@@ -4,7 +4,15 @@ import * as z from "zod/mini";
 const text = z.string();
 const count = z.int().check(z.gte(0));
 const bulletId = text.check(z.regex(/^[a-z]{1,10}-\d{1,9}$/i));
-const runId = text.check(z.regex(/^[\w-]+$/));
+const fileName = text.check(z.regex(/^[\w-]+$/));
+const runId = fileName;
+
+const Quote = z.object({
+  text,
+  speaker: z.enum(["user", "owner", "stranger", "agent", "tool"]),
+  episode: fileName,
+  at: text,
+});
 
 const Evidence = z.object({
   source: text,
@@ -17,6 +25,7 @@ const Evidence = z.object({
   cause: text,
   approach: text,
   insight: text,
+  quote: z.optional(Quote),
 });
 
 const draft = {
@@ -56,6 +65,17 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     run: z.optional(runId),
     at: text,
   }),
+  record("sighted", {
+    rule: text,
+    source: text,
+    label: text,
+    quote: Quote,
+    loaded: z.boolean(),
+    run: z.optional(runId),
+  }),
+  /** An episode has been reflected on. Its lesson, if any, is for the Curator. */
+  record("read", { episode: text, conversation: text, at: text, lesson: z.optional(Evidence) }),
+  record("curated", { settled: z.array(text), waiting: z.array(text) }),
   /** No id below `next` is given out again. */
   record("ids", { next: count }),
   /** A change to the instruction file, made on top of the write `parent`. */
@@ -74,7 +94,7 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("head", { write: z.nullable(text) }),
   record("run-started", {
     id: runId,
-    kind: z.enum(["evolve", "evaluate"]),
+    kind: z.enum(["evolve", "evaluate", "study", "teach"]),
     pid: z.int().check(z.gt(0)),
     source: z.record(text, text),
     settings: z.record(text, z.unknown()),

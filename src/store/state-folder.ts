@@ -19,6 +19,16 @@ export const ledgerPath = (root: string, fileName: string): string =>
 
 export const journalPath = (root: string, runId: string): string => join(stateFolder(root), "runs", `${runId}.jsonl`);
 
+export const excerptPath = (root: string, episode: string): string =>
+  join(stateFolder(root), "excerpts", `${episode}.txt`);
+
+export const cachePath = (root: string, name: string): string => join(stateFolder(root), "cache", name);
+
+export async function writeStateFile(root: string, path: string, text: string | Uint8Array): Promise<void> {
+  await prepareToWrite(root, path);
+  await writeFile(path, text);
+}
+
 export async function assertReadableFormat(root: string): Promise<void> {
   const path = join(stateFolder(root), "format");
   const format = (await readFile(path, "utf8").catch(ignoreMissing))?.trim();

@@ -5,12 +5,7 @@ import { basename, dirname, join, parse } from "node:path";
 export const TASK_EXTENSIONS = ["jsonl", "ndjson", "json", "csv", "tsv", "yaml", "yml"];
 
 /** Either one file to be split, or a file for each split. */
-export interface TaskSource {
-  tasks?: string;
-  train?: string;
-  dev?: string;
-  test?: string;
-}
+export type TaskSource = Partial<Record<"tasks" | "train" | "dev" | "test", string>>;
 
 export const isTaskFile = (path: string): boolean => TASK_EXTENSIONS.includes(parse(path).ext.slice(1).toLowerCase());
 

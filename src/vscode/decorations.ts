@@ -1,7 +1,9 @@
 // Counters beside each bullet's id.
 import * as vscode from "vscode";
 import { countsOf } from "../app/review";
+import { ignoredRules } from "../app/sightings";
 import { netScore } from "../playbook/measure";
+import { describeIgnored } from "../protocol/format";
 import type { Sessions } from "./sessions";
 import { throttled } from "./timing";
 
@@ -29,6 +31,10 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
 
+  const remark = vscode.window.createTextEditorDecorationType({
+    after: { color: new vscode.ThemeColor("editorWarning.foreground"), fontStyle: "italic", margin: "0 0 0 2ch" },
+  });
+
   function draw(editor: vscode.TextEditor): void {
     const review = sessions.reviewOf(editor.document);
     const isNearScreen = (line: number): boolean =>
@@ -48,6 +54,11 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
           raw: new vscode.Range(line, Math.min(idEnd + 1, contentStart - start), line, contentStart - start),
         };
       });
+    const ignored = (review ? ignoredRules(review) : []).map((rule) => {
+      const { end } = editor.document.lineAt(rule.lastLine).range;
+      return { range: new vscode.Range(end, end), renderOptions: { after: { contentText: describeIgnored(rule) } } };
+    });
+    editor.setDecorations(remark, ignored);
     for (const [sign, type] of bySign)
       editor.setDecorations(
         type,
@@ -71,6 +82,7 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
   return vscode.Disposable.from(
     ...bySign.values(),
     dimmed,
+    remark,
     redraw,
     sessions.onDidChange(redraw.request),
     vscode.window.onDidChangeVisibleTextEditors(redraw.request),

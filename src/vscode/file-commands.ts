@@ -50,12 +50,20 @@ export async function createFile(session: Session): Promise<boolean> {
   requireTrust();
   await session.refresh({ relocate: true });
   if (session.current.state !== "no-file") return true;
+  const { agentsUsedIn } = await import("../app/conversations");
+  const agents = await agentsUsedIn(await realpath(session.folder.uri.fsPath));
+  const fitting =
+    agents.length === 0 ? undefined : agents.every((agent) => agent === "Claude Code") ? "CLAUDE.md" : "AGENTS.md";
+  const files = [
+    { label: "CLAUDE.md", description: "for Claude Code" },
+    { label: "AGENTS.md", description: "for Codex, Copilot, Claude Code and others" },
+    { label: "system.md", description: "for your own application's system prompt" },
+  ].map((file) => ({
+    ...file,
+    detail: file.label === fitting ? `You have used ${agents.join(" and ")} here` : undefined,
+  }));
   const picked = await vscode.window.showQuickPick(
-    [
-      { label: "CLAUDE.md", description: "for Claude Code" },
-      { label: "AGENTS.md", description: "for Codex, Copilot, Claude Code and others" },
-      { label: "system.md", description: "for your own application's system prompt" },
-    ],
+    files.sort((a, b) => Number(b.label === fitting) - Number(a.label === fitting)),
     {
       title: "ACE: Create Instruction File",
       placeHolder: `${session.folder.name} has no instruction file. Create which?`,

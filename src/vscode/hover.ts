@@ -1,7 +1,11 @@
 import * as vscode from "vscode";
 import { describeBullet, type BulletFacts } from "../app/bullet-facts";
+import type { Review } from "../app/review";
+import { ignoredRules } from "../app/sightings";
 import { clip } from "../engine/roles/blocks";
-import { grouped, plural } from "../protocol/format";
+import type { PlacedBullet } from "../playbook/types";
+import { describeIgnored, doubtAbout, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
+import type { IgnoredRule, QuoteView } from "../protocol/views";
 import { appendPlain, commandLink } from "./markdown";
 import type { Sessions } from "./sessions";
 
@@ -11,7 +15,21 @@ export interface BulletLink {
   key: string;
 }
 
-const COMMANDS = ["ace.voteHelpful", "ace.voteHarmful"];
+export interface QuoteLink {
+  folder: string;
+  episode: string;
+  quote: string;
+}
+
+const COMMANDS = ["ace.voteHelpful", "ace.voteHarmful", "ace.openExcerpt"];
+const QUOTES_SHOWN = 3;
+
+export function bulletOn({ playbook }: Review, line: number): PlacedBullet | undefined {
+  const bullet = playbook.bullets.findLast((bullet) => bullet.line <= line);
+  return bullet && line < bullet.line + playbook.text.slice(bullet.start, bullet.end).split("\n").length
+    ? bullet
+    : undefined;
+}
 
 export function registerHover(sessions: Sessions): vscode.Disposable {
   return vscode.languages.registerHoverProvider(
@@ -21,39 +39,74 @@ export function registerHover(sessions: Sessions): vscode.Disposable {
       provideHover(document, { line }) {
         const session = sessions.ownerOf(document);
         const review = session?.reviewOf(document);
-        const bullet = review?.playbook.bullets.findLast((bullet) => bullet.line <= line);
-        const lastLine = bullet
-          ? bullet.line + review!.playbook.text.slice(bullet.start, bullet.end).split("\n").length - 1
-          : -1;
-        if (!session || !review || !bullet || line > lastLine) return undefined;
-        const facts = describeBullet(review, bullet);
-        return new vscode.Hover(
-          render(facts, { folder: session.folder.uri.toString(), key: facts.key }),
-          document.lineAt(line).range,
+        if (!session || !review) return undefined;
+        const folder = session.folder.uri.toString();
+        const bullet = bulletOn(review, line);
+        const facts = bullet && describeBullet(review, bullet);
+        const ignored = ignoredRules(review).find(
+          (rule) => rule.line === bullet?.line || (rule.line <= line && line <= rule.lastLine),
         );
+        const parts = [
+          facts && summary(facts),
+          facts && history(facts, folder),
+          ignored && ignoring(ignored, folder),
+          facts && vscode.workspace.isTrusted ? actions({ folder, key: facts.key }) : undefined,
+        ].filter((part) => part !== undefined);
+        return parts.length > 0 ? new vscode.Hover(parts, document.lineAt(line).range) : undefined;
       },
     },
   );
 }
 
-function render(facts: BulletFacts, link: BulletLink): vscode.MarkdownString[] {
-  const { id, content, helpful, harmful, rank, total, tokens, unsavedVotes, origin } = facts;
-  const block = (markdown = ""): vscode.MarkdownString => new vscode.MarkdownString(markdown, true);
+function block(markdown: string): vscode.MarkdownString {
+  return Object.assign(new vscode.MarkdownString(markdown, true), { isTrusted: { enabledCommands: COMMANDS } });
+}
+
+function summary({
+  id,
+  content,
+  helpful,
+  harmful,
+  rank,
+  total,
+  tokens,
+  unsavedVotes,
+}: BulletFacts): vscode.MarkdownString {
   const unsaved = unsavedVotes > 0 ? ` (${grouped(unsavedVotes)} not yet saved)` : "";
-  const summary = block(
-    `**${id}** · ${helpful} helpful · ${harmful} harmful${unsaved} · rank ${grouped(rank)} of ${grouped(total)} · ${plural(tokens, "token")}\n\n`,
+  const counts = `${helpful} helpful · ${harmful} harmful${unsaved} · rank ${grouped(rank)} of ${grouped(total)}`;
+  return appendPlain(block(`**${id}** · ${counts} · ${plural(tokens, "token")}\n\n`), clip(content, 500));
+}
+
+function appendQuote(
+  markdown: vscode.MarkdownString,
+  { speaker, text, label, episode }: QuoteView,
+  folder: string,
+): void {
+  appendPlain(markdown.appendMarkdown("\n\n"), `${SPEAKER_NAMES[speaker]}: “${clip(text, 200)}” (${label})`);
+  markdown.appendMarkdown(commandLink("Open", "ace.openExcerpt", { folder, episode, quote: text }));
+}
+
+function history({ origin, since }: BulletFacts, folder: string): vscode.MarkdownString {
+  const markdown = appendPlain(
+    block(`$(${origin.learned ? "mortar-board" : "edit"}) `),
+    `${origin.summary} ${since ?? ""}`,
   );
-  appendPlain(summary, clip(content, 500));
+  if (origin.lesson) appendPlain(markdown.appendMarkdown("\n\n"), clip(origin.lesson, 300));
+  if (origin.quote) appendQuote(markdown, origin.quote, folder);
+  return markdown;
+}
 
-  const history = appendPlain(block(`$(${origin.learned ? "mortar-board" : "edit"}) `), origin.summary);
-  if (origin.lesson) appendPlain(history.appendMarkdown("\n\n"), clip(origin.lesson, 300));
+function ignoring(rule: IgnoredRule, folder: string): vscode.MarkdownString {
+  const markdown = block(`$(warning) This rule was **${describeIgnored(rule)}**. ${doubtAbout(rule) ?? ""}`);
+  for (const quote of rule.quotes.slice(0, QUOTES_SHOWN)) appendQuote(markdown, quote, folder);
+  return markdown;
+}
 
-  const votes = block(
+function actions(link: BulletLink): vscode.MarkdownString {
+  return block(
     [
       commandLink("$(thumbsup) Helpful", "ace.voteHelpful", link),
       commandLink("$(thumbsdown) Harmful", "ace.voteHarmful", link),
     ].join(" &emsp; "),
   );
-  votes.isTrusted = { enabledCommands: COMMANDS };
-  return vscode.workspace.isTrusted ? [summary, history, votes] : [summary, history];
 }

@@ -5,6 +5,7 @@ import type { Project } from "../app/project";
 import { OverFileLimit } from "../app/write";
 import type { Intent, Update } from "../protocol/messages";
 import { revealLine } from "./documents";
+import { openExcerpt } from "./excerpts";
 import { change } from "./guards";
 import type { Sessions } from "./sessions";
 
@@ -27,6 +28,8 @@ export async function carryOut(intent: Exclude<Intent, { type: "ready" }>, sessi
       const details = session.current.state === "ready" && proposalDetails(session.current.snapshot, intent.key);
       return details ? { type: "details", details } : undefined;
     }
+    case "openExcerpt":
+      return openExcerpt(await session.requireProject(), intent);
     case "reveal":
       return revealLine((await session.requireProject()).file.path, intent.line);
     case "accept":

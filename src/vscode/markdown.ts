@@ -12,6 +12,7 @@ export function appendPlain(markdown: vscode.MarkdownString, text: string): vsco
   return markdown;
 }
 
+/** `label` is our own Markdown. */
 export function commandLink(label: string, command: string, argument: unknown): string {
   const query = encodeURIComponent(JSON.stringify([argument])).replace(
     /[()]/g,

@@ -1,10 +1,14 @@
 // ACE: Choose Model.
 import * as vscode from "vscode";
-import { KeyRefused, messageOf } from "../engine/errors";
-import { MODEL_SETTINGS, normaliseBaseUrl, OPENAI_BASE_URL } from "../models/choice";
+import { KeyRefused, messageOf, UserError } from "../engine/errors";
+import type { Role } from "../engine/ports";
+import { MODEL_SETTINGS, normaliseBaseUrl, readModelNames } from "../models/choice";
+import { PRESETS } from "../models/presets";
 import type { Keys } from "./keys";
-import { configuredBaseUrl } from "./model-settings";
+import { languageModelName } from "./language-model";
+import { configuredBaseUrl, connectTo, type ModelChoice, type Place } from "./model-settings";
 
+const CLAUDE_ALIASES = ["sonnet", "haiku", "opus"];
 const TITLE = "ACE: Choose Model";
 const ROLES = {
   generatorModel: "The Generator attempts tasks. Use the model that reads this file in real use.",
@@ -14,20 +18,85 @@ const ROLES = {
 
 type Names = Partial<Record<(typeof MODEL_SETTINGS)[number], string>>;
 
-/** Nothing is saved until every step is answered. Gives false if the user cancels. */
+/** Nothing is saved until every step is answered and the model has replied. Gives false if the user cancels. */
 export async function chooseModel(keys: Keys): Promise<boolean> {
-  const baseUrl = await askBaseUrl();
-  const offered = baseUrl && (await offeredModels(baseUrl, keys));
+  const place = await askPlace();
+  const offered = place && (await modelsAt(place, keys));
   const names = offered && (await askNames(offered));
-  if (!names) return false;
+  if (
+    !names ||
+    !(await passesTest({ ...place, names: readModelNames((name) => names[name as keyof Names], [])! }, keys))
+  )
+    return false;
   const configuration = vscode.workspace.getConfiguration("ace");
-  await configuration.update("baseUrl", baseUrl, vscode.ConfigurationTarget.Global);
-  for (const setting of MODEL_SETTINGS)
-    await configuration.update(setting, names[setting], vscode.ConfigurationTarget.Global);
+  const values = { ...Object.fromEntries(MODEL_SETTINGS.map((setting) => [setting, names[setting]])), ...place };
+  for (const [setting, value] of Object.entries(values))
+    await configuration.update(setting, value, vscode.ConfigurationTarget.Global);
   return true;
 }
 
-async function askBaseUrl(): Promise<string | undefined> {
+async function askPlace(): Promise<Place | undefined> {
+  const separator = (label: string): vscode.QuickPickItem => ({ label, kind: vscode.QuickPickItemKind.Separator });
+  const items: (vscode.QuickPickItem & { provider?: "vscode" | "claude"; baseUrl?: string; isTemplate?: boolean })[] = [
+    separator("already on this machine"),
+    { label: "VS Code's language models", description: "GitHub Copilot and other extensions", provider: "vscode" },
+    { label: "My installed claude CLI", description: "under its own sign-in, limits and billing", provider: "claude" },
+    separator("OpenAI-compatible"),
+    ...PRESETS.map(({ name, ...preset }) => ({ label: name, description: preset.baseUrl, ...preset })),
+    { label: "Another endpoint…", baseUrl: configuredBaseUrl() ?? "", isTemplate: true },
+  ];
+  const picked = await vscode.window.showQuickPick(items, {
+    title: TITLE,
+    placeHolder: "Where is your model?",
+    ignoreFocusOut: true,
+  });
+  if (picked?.provider) return { provider: picked.provider };
+  const baseUrl = picked?.isTemplate ? await askBaseUrl(picked.baseUrl) : picked?.baseUrl;
+  return baseUrl ? { provider: "openai", baseUrl } : undefined;
+}
+
+async function modelsAt({ provider, baseUrl }: Place, keys: Keys): Promise<string[] | undefined> {
+  if (provider === "openai") return offeredModels(baseUrl, keys);
+  if (provider === "claude") return CLAUDE_ALIASES;
+  const models = await vscode.lm.selectChatModels();
+  if (models.length === 0)
+    throw new UserError("VS Code offers no language model. Sign in to GitHub Copilot, or choose another provider.");
+  return models.map(languageModelName);
+}
+
+async function passesTest(choice: ModelChoice, keys: Keys): Promise<boolean> {
+  const { testConnection } = await import("../app/models");
+  const roles = new Map<string, Role>(
+    (["generator", "reflector", "curator"] as const).map((role) => [choice.names[role], role]),
+  );
+  const stop = new AbortController();
+  try {
+    const { model } = await connectTo(choice, [], keys);
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: "Testing the connection",
+      cancellable: true,
+    };
+    await vscode.window.withProgress(options, (_, token) => {
+      token.onCancellationRequested(() => stop.abort());
+      return Promise.all([...roles.values()].map((role) => testConnection(model, role, stop.signal)));
+    });
+    return true;
+  } catch (error) {
+    if (stop.signal.aborted) return false;
+    if (error instanceof KeyRefused && choice.baseUrl)
+      return (await keys.ask(choice.baseUrl)) && passesTest(choice, keys);
+    return Boolean(
+      await vscode.window.showWarningMessage(
+        "The model did not answer a test call.",
+        { modal: true, detail: messageOf(error) },
+        "Use It Anyway",
+      ),
+    );
+  }
+}
+
+async function askBaseUrl(value?: string): Promise<string | undefined> {
   const validateInput = (value: string): string | undefined => {
     try {
       normaliseBaseUrl(value);
@@ -36,7 +105,6 @@ async function askBaseUrl(): Promise<string | undefined> {
       return messageOf(error);
     }
   };
-  const value = configuredBaseUrl() ?? OPENAI_BASE_URL;
   const written = await vscode.window.showInputBox({
     title: TITLE,
     prompt: "The base URL of an OpenAI-compatible endpoint.",

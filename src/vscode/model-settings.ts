@@ -1,31 +1,43 @@
 // The configured model. Its settings are machine-scoped, so a repository cannot redirect them.
 import * as vscode from "vscode";
-import type { Model, Role } from "../engine/ports";
+import type { Connection } from "../app/models";
+import type { Role } from "../engine/ports";
 import { normaliseBaseUrl, readModelNames, type ModelNames } from "../models/choice";
 import type { Keys } from "./keys";
+import { createLanguageModel } from "./language-model";
 
-const ROLES: Role[] = ["generator", "reflector", "curator"];
+export type Place = { provider: "openai"; baseUrl: string } | { provider: "vscode" | "claude"; baseUrl?: undefined };
 
-export interface ModelChoice {
-  baseUrl: string;
-  names: ModelNames;
-}
+export type ModelChoice = Place & { names: ModelNames };
+
+const setting = (name: string): string | undefined =>
+  vscode.workspace.getConfiguration("ace").get<string>(name)?.trim() || undefined;
+
+export const programSetting = (name: "claude" | "codex"): string => setting(`${name}Path`) ?? name;
 
 export function configuredBaseUrl(): string | undefined {
-  const written = vscode.workspace.getConfiguration("ace").get<string>("baseUrl");
-  return written ? normaliseBaseUrl(written) : undefined;
+  const written = setting("baseUrl");
+  return written && normaliseBaseUrl(written);
 }
 
-export function configuredModel(): ModelChoice | undefined {
-  const configuration = vscode.workspace.getConfiguration("ace");
-  const names = readModelNames((name) => configuration.get(name), ROLES);
+export function configuredModel(roles: Role[]): ModelChoice | undefined {
+  const names = readModelNames(setting, roles);
+  const provider = setting("provider");
+  if (provider === "vscode" || provider === "claude") return names && { provider, names };
   const baseUrl = configuredBaseUrl();
-  return names && baseUrl ? { baseUrl, names } : undefined;
+  return names && baseUrl ? { provider: "openai", baseUrl, names } : undefined;
 }
 
-export const modelNames = ({ names }: ModelChoice): string[] => [...new Set(ROLES.map((role) => names[role]))];
-
-export async function connect({ baseUrl, names }: ModelChoice, keys: Keys): Promise<Model> {
-  const { createOpenAiModel } = await import("../models/openai");
-  return createOpenAiModel({ baseUrl, apiKey: await keys.get(baseUrl) }, names);
+export async function connectTo({ names, ...place }: ModelChoice, roles: Role[], keys: Keys): Promise<Connection> {
+  const { connect, namesFor } = await import("../app/models");
+  if (place.provider === "openai") return connect({ ...place, apiKey: await keys.get(place.baseUrl) }, names, roles);
+  if (place.provider === "claude")
+    return connect({ provider: "claude", program: programSetting("claude") }, names, roles);
+  const modelNames = namesFor(names, roles);
+  const vendors = [...new Set(modelNames.map((name) => name.split("/")[0]))].join(" and ");
+  return {
+    model: await createLanguageModel(names),
+    modelNames,
+    destination: `${vendors}, through VS Code's language models`,
+  };
 }

@@ -1,14 +1,18 @@
 // Shows what a run will do, lets the user change it, and gets their go-ahead.
 import * as vscode from "vscode";
-import { planRun, type Plan, type RunRequest } from "../app/plan";
+import { namesFor } from "../app/models";
+import type { Plan, RunRequest } from "../app/plan";
+import { planRun } from "../app/planner";
 import type { Project } from "../app/project";
+import type { Role } from "../engine/ports";
 import { playbookTokens } from "../playbook/measure";
 import { grouped, plural } from "../protocol/format";
 import type { Keys } from "./keys";
 import { chooseModel } from "./model-picker";
-import { configuredModel, modelNames, type ModelChoice } from "./model-settings";
+import { configuredModel, type ModelChoice } from "./model-settings";
 import type { Session } from "./session";
 import { pickSource, sourceLabel } from "./source-picker";
+import { showText } from "./text-viewer";
 
 interface Row extends vscode.QuickPickItem {
   /** Changes the request. A row without it starts the run. */
@@ -20,28 +24,39 @@ const MODES = {
   online: "Score each task in order, then learn from it",
 };
 
-export async function requireModel(keys: Keys): Promise<ModelChoice | undefined> {
-  return configuredModel() ?? ((await chooseModel(keys)) ? configuredModel() : undefined);
+const TITLES: Partial<Record<RunRequest["kind"], string>> = { evaluate: "Evaluate" };
+
+export async function requireModel(keys: Keys, roles: Role[]): Promise<ModelChoice | undefined> {
+  return configuredModel(roles) ?? ((await chooseModel(keys)) ? configuredModel(roles) : undefined);
+}
+
+/** Gives undefined if the playbook is over budget and the user does not go on. */
+export async function planWithinBudget(
+  session: Session,
+  project: Project,
+  request: RunRequest,
+): Promise<Plan | undefined> {
+  const plan = await vscode.window.withProgress({ location: { viewId: "ace.sidebar" } }, () =>
+    planRun(project, request),
+  );
+  if (!plan.overBudget) return plan;
+  return (await resolveBudget(session, project, request, plan.overBudget))
+    ? planWithinBudget(session, project, request)
+    : undefined;
 }
 
 export async function confirmPlan(
   session: Session,
   project: Project,
-  kind: RunRequest["kind"],
+  request: RunRequest,
   keys: Keys,
 ): Promise<Plan | undefined> {
-  const source = await pickSource(project.root, true);
-  if (!source) return undefined;
-  const request: RunRequest = { kind, source, settings: session.settings, votesOnly: false };
   for (;;) {
-    const plan = await planRun(project, request);
-    const model = await requireModel(keys);
+    const plan = await planWithinBudget(session, project, request);
+    if (plan?.calls === 0) return void vscode.window.showInformationMessage([plan.summary, ...plan.notes].join(" "));
+    const model = plan && (await requireModel(keys, plan.roles));
     if (!model) return undefined;
-    if (plan.overBudget && !plan.votesOnly) {
-      if (!(await resolveBudget(session, project, request, plan.overBudget))) return undefined;
-      continue;
-    }
-    const title = `ACE: ${kind === "evolve" ? "Evolve" : "Evaluate"} ${project.file.name}`;
+    const title = `ACE: ${TITLES[plan.kind] ?? "Evolve"} ${project.file.name}`;
     const placeHolder = `Nothing in ${project.file.name} changes until you accept it`;
     const row = await vscode.window.showQuickPick(rowsOf(plan, request, model, project, keys), {
       title,
@@ -51,6 +66,17 @@ export async function confirmPlan(
     if (!row?.adjust) return row && plan;
     await row.adjust();
   }
+}
+
+async function askCap({ settings }: RunRequest): Promise<void> {
+  const validateInput = (value: string): string | undefined =>
+    /^[1-9]\d{0,5}$/.test(value) ? undefined : "Give a whole number of 1 or more.";
+  const cap = await vscode.window.showInputBox({
+    prompt: "How many turns may this run read? Each takes one call.",
+    value: String(settings.maxEpisodes),
+    validateInput,
+  });
+  if (cap) settings.maxEpisodes = Number(cap);
 }
 
 function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice, project: Project, keys: Keys): Row[] {
@@ -75,15 +101,21 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice, project: Pr
     ...plan.notes.map((note) => ({ label: `$(info) ${note}`, adjust: () => undefined })),
     { label: "change", kind: vscode.QuickPickItemKind.Separator },
     {
-      label: `$(checklist) Tasks: ${sourceLabel(request.source)}`,
-      adjust: async () => (request.source = (await pickSource(project.root, false)) ?? request.source),
+      label: `$(checklist) Source: ${sourceLabel(request)}`,
+      adjust: async () => Object.assign(request, await pickSource(project, plan.kind, false)),
     },
     {
-      label: `$(hubot) Model: ${modelNames(model).join(", ")}`,
-      description: new URL(model.baseUrl).host,
+      label: `$(hubot) Model: ${namesFor(model.names, plan.roles).join(", ")}`,
+      description: model.baseUrl ? new URL(model.baseUrl).host : model.provider,
       adjust: () => chooseModel(keys),
     },
     ...(plan.kind === "evolve" ? learning : []),
+    ...(plan.kind === "study"
+      ? [{ label: `$(dashboard) Cap: ${plural(settings.maxEpisodes, "turn")}`, adjust: () => askCap(request) }]
+      : []),
+    ...(plan.preview
+      ? [{ label: "$(eye) Preview the exact text", adjust: () => showText("Preview", plan.preview!) }]
+      : []),
   ];
 }
 
@@ -98,7 +130,7 @@ async function resolveBudget(
   const raised = Math.ceil((tokens * 1.25) / 1000) * 1000;
   const raise = `Raise Budget to ${grouped(raised)}`;
   const canRaise = tokens > project.limits(request.settings.tokenBudget).tokenBudget;
-  const actions = ["Prune…", ...(canRaise ? [raise] : []), "Only Collect Votes"];
+  const actions = ["Prune…", ...(canRaise ? [raise] : []), ...(request.kind === "teach" ? [] : ["Only Collect Votes"])];
   const action = await vscode.window.showWarningMessage(
     problem,
     { modal: true, detail: "No bullet can be added as it is." },

@@ -1,41 +1,75 @@
-// ACE: Evolve, Evaluate and Resume. Loaded on first use, with the engine and the task readers.
+// The commands that call a model. Loaded on first use, with the engine and the readers.
 import * as vscode from "vscode";
 import { requestToResume } from "../app/past-runs";
-import { planRun, type Plan, type RunRequest } from "../app/plan";
+import type { Plan, RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
-import { executeRun } from "../app/run";
+import { executeRun, type RunEnd } from "../app/run";
+import { consentToSend } from "./consent";
 import { requireTrust } from "./guards";
-import { connect, modelNames } from "./model-settings";
-import { confirmPlan, requireModel } from "./plan-picker";
+import { connectTo } from "./model-settings";
+import { confirmPlan, planWithinBudget, requireModel } from "./plan-picker";
 import type { Services } from "./services";
 import type { Session } from "./session";
+import { pickSource } from "./source-picker";
 
-export function startRun(services: Services, kind: RunRequest["kind"]): Promise<void> {
-  return runPlan(services, (session, project) => confirmPlan(session, project, kind, services.keys));
-}
-
-export function resumeRun(services: Services): Promise<void> {
+export function startRun(services: Services, kind: RunRequest["kind"]): Promise<unknown> {
   return runPlan(services, async (session, project) => {
-    const request = requestToResume(await project.snapshot());
-    const { spendingCap, tokenBudget } = session.settings;
-    return planRun(project, { ...request, settings: { ...request.settings, spendingCap, tokenBudget } });
+    const choice = await pickSource(project, kind, true);
+    return (
+      choice &&
+      confirmPlan(session, project, { ...choice, settings: session.settings, votesOnly: false }, services.keys)
+    );
   });
 }
 
-async function runPlan(
-  { sessions, runner, keys }: Services,
+export function resumeRun(services: Services): Promise<unknown> {
+  return runPlan(services, async (session, project) => {
+    const request = requestToResume(await project.snapshot());
+    const { spendingCap, tokenBudget } = session.settings;
+    return planWithinBudget(session, project, {
+      ...request,
+      settings: { ...request.settings, spendingCap, tokenBudget },
+    });
+  });
+}
+
+export function teach(services: Services): Promise<unknown> {
+  const editor = vscode.window.activeTextEditor;
+  const selection = editor?.document.getText(editor.selection).trim();
+  return runPlan(services, async (session, project) => {
+    const note = await vscode.window.showInputBox({
+      title: "ACE: Teach",
+      prompt: selection
+        ? "What should the agent learn from the selected text? Leave this empty if it speaks for itself."
+        : "What should the agent do differently?",
+      placeHolder: selection ? undefined : "We use pnpm here, never npm",
+      ignoreFocusOut: true,
+    });
+    if (note === undefined) return undefined;
+    return planWithinBudget(session, project, {
+      kind: "teach",
+      source: { note, selection },
+      settings: session.settings,
+      votesOnly: false,
+    });
+  });
+}
+
+export async function runPlan(
+  { sessions, runner, keys, memory }: Services,
   makePlan: (session: Session, project: Project) => Promise<Plan | undefined>,
-): Promise<void> {
+): Promise<RunEnd | undefined> {
   requireTrust();
   runner.assertIdle();
   const session = sessions.requireActive();
   const project = await session.requireProject();
   const plan = await makePlan(session, project);
-  const choice = plan && (await requireModel(keys));
-  if (!choice) return;
-  const model = await connect(choice, keys);
-  await runner.run(session, (controls) =>
-    executeRun(project, plan, { ...controls, model, modelNames: modelNames(choice), confirmPerfectDev }),
+  const choice = plan && (await requireModel(keys, plan.roles));
+  if (!choice) return undefined;
+  const connection = await connectTo(choice, plan.roles, keys);
+  if (!(await consentToSend(plan, connection.destination, memory))) return undefined;
+  return runner.run(session, (controls) =>
+    executeRun(project, plan, { ...controls, ...connection, confirmPerfectDev }),
   );
 }
 

@@ -1,3 +1,4 @@
+import type * as vscode from "vscode";
 import type { Keys } from "./keys";
 import type { Runner } from "./runner";
 import type { Sessions } from "./sessions";
@@ -7,4 +8,6 @@ export interface Services {
   sessions: Sessions;
   runner: Runner;
   keys: Keys;
+  /** Per workspace. */
+  memory: vscode.Memento;
 }

@@ -32,6 +32,11 @@ export class Sessions implements vscode.Disposable {
     return this.active;
   }
 
+  /** By its folder's URI, as a link in a hover names it. */
+  requireAt(folder?: string): Session {
+    return this.all.find((session) => session.folder.uri.toString() === folder) ?? this.requireActive();
+  }
+
   choose(session: Session): void {
     this.chosen = session;
     this.changed.fire();

@@ -54,8 +54,13 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   private sendWorkspace(): void {
-    if (!this.view) return;
     const current = this.sessions.active?.current;
+    void vscode.commands.executeCommand(
+      "setContext",
+      "ace.hasBullets",
+      current?.state === "ready" && current.snapshot.playbook.bullets.length > 0,
+    );
+    if (!this.view) return;
     const value = current?.state === "ready" ? current.snapshot.pending.length : 0;
     this.view.badge = { value, tooltip: `${plural(value, "proposal")} to review` };
     if (this.view.visible) this.send({ type: "workspace", workspace: this.workspaceView() });

@@ -1,36 +1,101 @@
+// What a run should learn from.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { findChatLogs, findUnread } from "../app/conversations";
+import type { RunRequest } from "../app/plan";
+import type { Project } from "../app/project";
+import { plural } from "../protocol/format";
 import { nameIn } from "../store/instruction-file";
-import { filesOf, findTaskSources, sourceAround, TASK_EXTENSIONS, type TaskSource } from "../tasks/sources";
+import { filesOf, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../tasks/sources";
 
-export const sourceLabel = (source: TaskSource): string =>
-  filesOf(source)
+type Choice = Pick<RunRequest, "kind" | "source">;
+
+interface Item extends vscode.QuickPickItem {
+  choose(): Choice | Promise<Choice | undefined>;
+}
+
+export function sourceLabel({ kind, source }: Choice): string {
+  if (kind === "study") return source.log ? basename(source.log) : "your agent conversations";
+  return filesOf(source)
     .map((path) => basename(path))
     .join(", ");
+}
 
-/** With `takeOnlyOne`, a workspace that has exactly one set of tasks is not asked. */
-export async function pickSource(root: string, takeOnlyOne: boolean): Promise<TaskSource | undefined> {
-  const found = await findTaskSources(root);
-  if (takeOnlyOne && found.length === 1) return found[0];
-  const items: (vscode.QuickPickItem & { source?: TaskSource })[] = [
-    ...found.map((source) => ({
-      label: `$(checklist) ${sourceLabel(source)}`,
-      description: nameIn(root, dirname(filesOf(source)[0]!)),
-      source,
-    })),
+async function browse(root: string, filters: Record<string, string[]>): Promise<string | undefined> {
+  return (
+    await vscode.window.showOpenDialog({ defaultUri: vscode.Uri.file(root), filters, openLabel: "Use File" })
+  )?.[0]?.fsPath;
+}
+
+async function conversationItems(project: Project): Promise<Item[]> {
+  const logs = (await findChatLogs(project.root)).map((log): Item => ({
+    label: `$(output) ${basename(log)}`,
+    description: "chat log",
+    choose: () => ({ kind: "study", source: { log } }),
+  }));
+  const options = { location: vscode.ProgressLocation.Window, title: "Looking for conversations" };
+  const unread = project.isForCodingAgent
+    ? await vscode.window.withProgress(options, () => findUnread(project))
+    : undefined;
+  if (!unread?.total) return logs;
+  const description =
+    unread.turns.length > 0
+      ? `${plural(unread.turns.length, "new turn")} in ${plural(unread.conversations, "conversation")}`
+      : "nothing new";
+  return [
     {
-      label: "$(folder-opened) Pick a task file…",
-      detail: "JSONL, JSON, CSV or YAML, with a question and a target for each task",
+      label: "$(comment-discussion) Your agent conversations",
+      description,
+      choose: () => ({ kind: "study", source: {} }),
     },
+    ...logs,
   ];
-  const placeHolder = found.length > 0 ? "Which tasks?" : "There are no task files in .ace/tasks";
-  const picked = await vscode.window.showQuickPick(items, { title: "ACE: Tasks", placeHolder });
-  if (!picked || picked.source) return picked?.source;
-  const [file] =
-    (await vscode.window.showOpenDialog({
-      defaultUri: vscode.Uri.file(root),
-      filters: { Tasks: TASK_EXTENSIONS },
-      openLabel: "Use Tasks",
-    })) ?? [];
-  return file && sourceAround(file.fsPath);
+}
+
+/** With `takeOnlyOne`, a workspace that has exactly one source is not asked. */
+export async function pickSource(
+  project: Project,
+  wanted: RunRequest["kind"],
+  takeOnlyOne: boolean,
+): Promise<Choice | undefined> {
+  const { root } = project;
+  const learns = wanted === "evolve" || wanted === "study";
+  const kind = learns ? "evolve" : wanted;
+  const taskItems = (await findTaskSources(root)).map((source): Item => ({
+    label: `$(checklist) ${sourceLabel({ kind, source })}`,
+    description: nameIn(root, dirname(filesOf(source)[0]!)),
+    choose: () => ({ kind, source }),
+  }));
+  const found = [...(learns ? await conversationItems(project) : []), ...taskItems];
+  if (takeOnlyOne && found.length === 1) return found[0]!.choose();
+
+  const pickTasks: Item = {
+    label: "$(folder-opened) Pick a task file…",
+    detail: "JSONL, JSON, CSV or YAML, with a question and a target for each task",
+    choose: () =>
+      browse(root, { Tasks: TASK_EXTENSIONS }).then(async (path) =>
+        path ? { kind, source: await sourceAround(path) } : undefined,
+      ),
+  };
+  const pickLog: Item = {
+    label: "$(folder-opened) Pick a chat log…",
+    detail: "JSONL of your own product's conversations, with optional feedback",
+    choose: () =>
+      browse(root, { "Chat logs": ["jsonl"] }).then((log) => (log ? { kind: "study", source: { log } } : undefined)),
+  };
+  const teach: Item = {
+    label: "$(mortar-board) Teach a rule…",
+    detail: "Type a note, and get a proposal",
+    choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.teach")),
+  };
+  const placeHolder =
+    found.length > 0
+      ? "What should ACE work from?"
+      : `No ${learns ? "agent conversations or " : ""}task files were found for this workspace`;
+  return (
+    await vscode.window.showQuickPick([...found, pickTasks, ...(learns ? [pickLog, teach] : [])], {
+      title: "ACE: Source",
+      placeHolder,
+    })
+  )?.choose();
 }

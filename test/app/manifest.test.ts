@@ -15,7 +15,7 @@ test.each(Object.entries(NUMBER_SETTINGS))("the editor's setting %s matches the 
   });
 });
 
-test.each(["baseUrl", ...MODEL_SETTINGS])("a repository cannot set %s", (name) => {
+test.each(["provider", "baseUrl", "claudePath", ...MODEL_SETTINGS])("a repository cannot set %s", (name) => {
   expect(settings[`ace.${name}`].scope).toBe("machine");
 });
 

@@ -55,6 +55,7 @@ test("a model is chosen once, and its key is asked for and kept out of the works
   });
   const window = await editor.open(root, "system.md");
   await window.command("ACE: Evaluate");
+  await window.pick("Another endpoint");
   await window.answer("base URL", server.baseUrl);
   await window.answer("API key for", "made-up-key");
   await window.pick("tiny");

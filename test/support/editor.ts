@@ -3,9 +3,9 @@ import { aceSettings } from "../../scripts/editor/profile";
 import { startWorkbench } from "../../scripts/editor/workbench";
 
 /** One VS Code for a file's tests, with a window for each. */
-export function sharedEditor(options) {
+export function sharedEditor(prepare = () => ({})) {
   let workbench;
-  beforeAll(async () => void (workbench = await startWorkbench(options)));
+  beforeAll(async () => void (workbench = await startWorkbench(await prepare())));
   afterAll(() => workbench?.close());
   return {
     home: () => workbench.profile.home,

@@ -13,5 +13,6 @@ export function folder(files = {}) {
     writeFileSync(path(name), text);
   }
   for (const [name, text] of Object.entries(files)) write(name, text);
-  return { root, path, write, read: (name) => readFileSync(path(name), "utf8") };
+  const executable = (name, text) => (writeFileSync(path(name), text, { mode: 0o755 }), path(name));
+  return { root, path, write, executable, read: (name) => readFileSync(path(name), "utf8") };
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { diskDocuments } from "../../src/app/documents";
-import { planRun } from "../../src/app/plan";
+import { planRun } from "../../src/app/planner";
 import { Project } from "../../src/app/project";
 import { executeRun } from "../../src/app/run";
 import { reviewView } from "../../src/app/views";

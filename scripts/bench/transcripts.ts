@@ -1,0 +1,74 @@
+// 1 GB of transcripts in Claude Code's format: the sample conversations, repeated with new ids and realistic outputs.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { findUnread } from "../../src/app/conversations";
+import { diskDocuments } from "../../src/app/documents";
+import { Project } from "../../src/app/project";
+import { planStudy } from "../../src/app/study-plan";
+import { readSettings } from "../../src/engine/settings";
+import { findInstructionFile } from "../../src/store/instruction-file";
+import { put, round, scratch, timeCli, timeHere, type Row } from "./support";
+
+const SAMPLES = "test/fixtures/transcripts/claude";
+const TOTAL_BYTES = 1e9;
+const FILES = 200;
+/** The samples' tool results are a line long; real ones hold files and logs. */
+const OUTPUT = String.raw`  const total = items.reduce((sum, item) => sum + item.price, 0);\n`.repeat(100);
+
+function writeTranscripts(home: string, root: string): number {
+  const sample = readdirSync(SAMPLES)
+    .filter((name) => /[1-49]\.jsonl$/.test(name))
+    .map((name) => readFileSync(join(SAMPLES, name), "utf8"))
+    .join("")
+    .replaceAll("/home/dev/shop", root)
+    .replaceAll("2027-01-02T", "2020-01-02T")
+    .replaceAll('"type":"tool_result","content":"', `$&${OUTPUT}`);
+  const copies = Math.round(TOTAL_BYTES / FILES / sample.length);
+  for (let file = 0; file < FILES; file++) {
+    const text = Array.from({ length: copies }, (_, copy) => sample.replaceAll('"uuid":"', `$&${file}-${copy}-`)).join(
+      "",
+    );
+    put(join(home, ".claude", "projects", root.replace(/[^a-zA-Z0-9]/g, "-"), `${file}.jsonl`), text);
+  }
+  return FILES * copies * sample.length;
+}
+
+export async function transcripts(): Promise<Row[]> {
+  const [home, root] = [scratch(), scratch({ "CLAUDE.md": "# Shop\n" })];
+  const bytes = writeTranscripts(home, root);
+  Object.assign(process.env, {
+    HOME: home,
+    USERPROFILE: home,
+    CLAUDE_CONFIG_DIR: "",
+    CODEX_HOME: "",
+    XDG_CONFIG_HOME: "",
+    APPDATA: "",
+  });
+  const project = new Project(root, (await findInstructionFile(root))!, diskDocuments);
+  const plan = (maxEpisodes?: number): ReturnType<typeof planStudy> =>
+    planStudy(project, {
+      kind: "study",
+      source: {},
+      votesOnly: false,
+      settings: readSettings((name) => (name === "maxEpisodes" ? maxEpisodes : undefined)),
+    });
+
+  const first = await timeHere(() => plan());
+  const peakMB = round(process.resourceUsage().maxRSS / 1024);
+  const rescan = await timeHere(() => findUnread(project));
+  const cli = await timeCli(root, ["evolve", "--from", "transcripts", "--preview"], home);
+  const uncapped = await timeHere(() => plan(1e9));
+  const share = (text = ""): string => `${round((100 * text.length) / bytes, 4)}%`;
+  return [
+    {
+      case: `first plan, ${round(bytes / 1e6)} MB`,
+      seconds: first.seconds,
+      stallMs: first.stallMs,
+      peakMB,
+      sent: share(first.result.preview),
+    },
+    { case: `rescan, ${rescan.result.total} turns`, seconds: rescan.seconds, stallMs: rescan.stallMs },
+    { case: "next plan, command line", seconds: cli.seconds },
+    { case: "every turn, no cap", seconds: uncapped.seconds, sent: share(uncapped.result.preview) },
+  ];
+}

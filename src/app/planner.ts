@@ -1,0 +1,10 @@
+import type { Plan, RunRequest } from "./plan";
+import type { Project } from "./project";
+import { planStudy } from "./study-plan";
+import { planEvaluation, planEvolution } from "./task-plan";
+import { planTeaching } from "./teach-plan";
+
+const PLANNERS = { evolve: planEvolution, evaluate: planEvaluation, study: planStudy, teach: planTeaching };
+
+export const planRun = (project: Project, request: RunRequest): Promise<Plan> =>
+  PLANNERS[request.kind](project, request);

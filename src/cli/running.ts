@@ -1,0 +1,150 @@
+// What the commands that call a model share: settings, consent, progress and the summary.
+import { accept } from "../app/decisions";
+import { lastRun } from "../app/past-runs";
+import type { Plan, RunRequest } from "../app/plan";
+import type { Project } from "../app/project";
+import type { RunEnd } from "../app/run";
+import { reviewView } from "../app/views";
+import { KeyRefused, UserError } from "../engine/errors";
+import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
+import {
+  coverage,
+  describeIgnored,
+  describeOutcome,
+  describePhase,
+  describeUsage,
+  duration,
+  percent,
+  plural,
+  scoreRows,
+} from "../protocol/format";
+import type { LiveRun } from "../protocol/views";
+import { explainConsent, tell, YES, type Output } from "./command";
+import { flagName, type Arguments, type Flags } from "./flags";
+import { connectFrom, MODEL_FLAGS } from "./model-flags";
+
+const PROGRESS_EVERY_MS = 2000;
+const EXIT_INTERRUPTED = 130;
+
+export const RUN_FLAGS: Flags = {
+  ...YES,
+  ...MODEL_FLAGS,
+  ...Object.fromEntries(
+    Object.entries(NUMBER_SETTINGS).map(([name, rule]) => [
+      name,
+      { value: "N", help: "default" in rule ? `${rule.description} Default: ${rule.default}.` : rule.description },
+    ]),
+  ),
+};
+
+export const ACCEPT: Flags = { accept: { help: "Accept All at the end." } };
+
+export const settingsFrom = (args: Arguments, earlier: Partial<Settings> = {}): Settings =>
+  readSettings(
+    (name) =>
+      name === "labels" && args.has("noLabels") ? false : (args.text(name) ?? earlier[name as keyof Settings]),
+    flagName,
+  );
+
+export const requestFrom = (args: Arguments, kind: RunRequest["kind"], source: RunRequest["source"]): RunRequest => ({
+  kind,
+  source,
+  settings: settingsFrom(args),
+  votesOnly: args.has("votesOnly"),
+});
+
+export async function planFrom(args: Arguments, project: Project, request: RunRequest): Promise<Plan> {
+  const { planRun } = await import("../app/planner");
+  const plan = await planRun(project, request);
+  if (!plan.overBudget) return plan;
+  if (!args.has("yes") || plan.kind === "teach")
+    throw new UserError(`${plan.overBudget} Prune it, raise --token-budget, or pass --votes-only.`);
+  tell(`${plan.overBudget} This run only collects votes.`);
+  return planRun(project, { ...request, votesOnly: true });
+}
+
+function reportProgress(): (view: () => LiveRun) => void {
+  let lastTold = Date.now();
+  return (view) => {
+    if (Date.now() - lastTold < PROGRESS_EVERY_MS) return;
+    lastTold = Date.now();
+    const run = view();
+    const left = run.secondsLeft === undefined ? "" : ` · ${duration(run.secondsLeft)} left`;
+    tell(`${describePhase(run)} · ${describeUsage(run.usage)}${left}`);
+  };
+}
+
+export async function execute(args: Arguments, project: Project, plan: Plan): Promise<RunEnd> {
+  const [{ executeRun }, connection] = await Promise.all([import("../app/run"), connectFrom(args, plan.roles)]);
+  tell([plan.calls > 0 ? `${plan.summary} About ${plural(plan.calls, "call")}.` : [], plan.notes].flat().join("\n"));
+  // A note on the command line was typed in order to be sent.
+  if (plan.preview && plan.kind !== "teach" && !args.has("yes")) {
+    throw new UserError(
+      `This would send excerpts of your conversations to ${connection.destination}. See the exact text with --preview, and agree with --yes.`,
+    );
+  }
+  const stop = new AbortController();
+  const onSignal = (): void => stop.abort();
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  try {
+    const confirmPerfectDev = (): Promise<boolean> => Promise.resolve(args.has("yes"));
+    return await executeRun(project, plan, {
+      ...connection,
+      signal: stop.signal,
+      onProgress: reportProgress(),
+      confirmPerfectDev,
+    });
+  } catch (error) {
+    throw error instanceof KeyRefused ? new UserError(`${error.message}\nPut the key in ACE_API_KEY.`) : error;
+  } finally {
+    process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
+  }
+}
+
+export const describeScores = ({ scores }: RunEnd): string[] =>
+  scoreRows(scores).map(
+    ({ label, before, after }) =>
+      `${label}: ${before ? `${percent(before)} → ` : ""}${percent(after)} on ${coverage(after)}`,
+  );
+
+/** For a run that leaves proposals. It honours --accept. */
+export async function runToProposals(args: Arguments, project: Project, plan: Plan): Promise<Output> {
+  const end = await execute(args, project, plan);
+  const { id, outcome, usage, overBudget, message } = end;
+  const accepts = args.has("accept") && (outcome === "completed" || outcome === "capped");
+  const accepted = accepts ? await accept(project, "all", args.has("yes")).catch(explainConsent) : [];
+
+  const snapshot = await project.snapshot();
+  const { proposals, ignored } = reviewView(project, snapshot);
+  const scores = Object.fromEntries(Object.entries(end.scores).map(([name, { value }]) => [name, value]));
+  const past = lastRun(snapshot)!;
+  const lines = [
+    `${describeOutcome(past)}: ${describeUsage(usage)}`,
+    ...describeScores(end),
+    message,
+    ...ignored
+      .filter(({ runs }) => runs.includes(id))
+      .map((rule) => `${project.file.name}:${rule.line + 1}: ${describeIgnored(rule)}: ${rule.content}`),
+    outcome === "declined" && "Nothing more was spent. Pass --yes to learn anyway.",
+    past.resumable && "Continue with --resume.",
+    overBudget && "The playbook is full, so lessons were turned away. Prune it, or raise --token-budget.",
+    accepted.length > 0 && `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.`,
+    proposals.length > 0 && `${plural(proposals.length, "proposal")} pending: see \`ace-playbook list\`.`,
+  ];
+  return {
+    json: {
+      run: id,
+      outcome,
+      message,
+      scores,
+      coverage: end.scores,
+      usage,
+      overBudget,
+      accepted,
+      proposals,
+      ...plan.facts,
+    },
+    text: lines.filter(Boolean).join("\n"),
+    exitCode: outcome === "stopped" ? EXIT_INTERRUPTED : 0,
+  };
+}

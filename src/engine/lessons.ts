@@ -1,0 +1,43 @@
+// Sorting evidence for the Curator.
+import { sameTextKey } from "../playbook/content";
+import { overlap, wordsOf } from "../playbook/similarity";
+import { isOwnWords } from "./episode";
+import type { Evidence } from "./ports";
+
+/** Evidence that comes to one conclusion. The first piece speaks for it. */
+export type Lesson = [Evidence, ...Evidence[]];
+
+export function toLessons(evidence: Evidence[]): Lesson[] {
+  const lessons = new Map<string, Lesson>();
+  for (const item of evidence.toSorted((a, b) => Number(isOwnWords(b.quote)) - Number(isOwnWords(a.quote)))) {
+    const insight = sameTextKey(item.insight);
+    if (!lessons.get(insight)?.push(item)) lessons.set(insight, [item]);
+  }
+  return [...lessons.values()];
+}
+
+const words = new WeakMap<Lesson, Set<string>>();
+
+function wordsIn(lesson: Lesson): Set<string> {
+  if (!words.has(lesson)) words.set(lesson, wordsOf(lesson[0].insight));
+  return words.get(lesson)!;
+}
+
+/** By how close each comes to any of `others`. */
+export function alikeFirst(lessons: Lesson[], others: Lesson[]): Lesson[] {
+  return lessons
+    .map((lesson) => ({ lesson, alike: Math.max(...others.map((other) => overlap(wordsIn(lesson), wordsIn(other)))) }))
+    .sort((a, b) => b.alike - a.alike)
+    .map(({ lesson }) => lesson);
+}
+
+/** Alike lessons share a call, so that two calls do not each write the same rule in their own words. */
+export function groupAlike(lessons: Lesson[], size: number): Lesson[][] {
+  const groups: Lesson[][] = [];
+  for (let left = lessons; left[0];) {
+    const group = alikeFirst(left, [left[0]]).slice(0, size);
+    groups.push(group);
+    left = left.filter((lesson) => !group.includes(lesson));
+  }
+  return groups;
+}

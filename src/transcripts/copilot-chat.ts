@@ -1,0 +1,69 @@
+// VS Code's chat sessions: a first snapshot, then a log of changes to it.
+import { fields, list, string, timeOf, type Fields, type Format, type Reader, type Step } from "./steps";
+
+const [SNAPSHOT, SET, PUSH, DELETE] = [0, 1, 2, 3];
+const [DENIED, CANCELLED, VOTED_DOWN] = [0, 2, 0];
+
+const markdown = (value: unknown): string => string(value) || string(fields(value).value);
+
+function applyChange(session: Fields, { kind, k, v, i }: Fields): boolean {
+  const path = Array.isArray(k) ? k.map(String) : [];
+  if (path[0] !== "requests" || path.some((name) => name in Object.prototype || name === "length")) return false;
+  const name = path.pop()!;
+  const parent = path.reduce((value, part) => fields(value[part]), session);
+  if (kind === PUSH) parent[name] = [...list(parent[name]).slice(0, typeof i === "number" ? i : undefined), ...list(v)];
+  else if (kind === SET || kind === DELETE) parent[name] = v;
+  else return false;
+  return true;
+}
+
+function fromPart(conversation: string, part: Fields): Step[] {
+  if (part.kind === undefined || part.kind === "markdownContent")
+    return [{ conversation, kind: "agent", text: markdown(part.content ?? part) }];
+  if (part.kind !== "toolInvocationSerialized") return [];
+  const { commandLine, terminalCommandState, terminalCommandOutput } = fields(part.toolSpecificData);
+  const action: Step = {
+    conversation,
+    kind: "action",
+    text: string(fields(commandLine).original) || markdown(part.invocationMessage),
+  };
+  if (part.isConfirmed === false || fields(part.isConfirmed).type === DENIED)
+    return [action, { conversation, kind: "refusal", text: "" }];
+  const failed = fields(terminalCommandState).exitCode || fields(part.resultDetails).isError;
+  return [
+    action,
+    failed
+      ? { conversation, kind: "error", text: string(fields(terminalCommandOutput).text) }
+      : { conversation, kind: "success" },
+  ];
+}
+
+function createReader(): Reader {
+  let session: Fields = {};
+  return {
+    read(change) {
+      if (change.kind !== SNAPSHOT) return applyChange(session, change) ? [] : undefined;
+      session = fields(change.v);
+      return [];
+    },
+    finish() {
+      const requests = list(session.requests);
+      const conversation = string(requests[0]?.requestId);
+      return requests.flatMap(({ requestId, message, timestamp, response, modelState, vote }): Step[] => [
+        {
+          conversation,
+          at: timeOf(timestamp),
+          kind: "prompt",
+          id: string(requestId),
+          text: string(fields(message).text),
+          speaker: "user",
+        },
+        ...list(response).flatMap((part) => fromPart(conversation, part)),
+        ...(fields(modelState).value === CANCELLED ? [{ conversation, kind: "interruption" } as const] : []),
+        ...(vote === VOTED_DOWN ? [{ conversation, kind: "rating", text: "unhelpful" } as const] : []),
+      ]);
+    },
+  };
+}
+
+export const copilotChat: Format = { name: "Copilot Chat", createReader };

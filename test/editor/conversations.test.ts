@@ -1,0 +1,124 @@
+// Learning from transcripts in a real VS Code, on each kind of model.
+import { resolve } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { expect, test } from "vitest";
+import { anthropicAnswers, claudeEnvironment, installAgent } from "../support/agent-clis";
+import { sharedEditor } from "../support/editor";
+import { completion, endpoint } from "../support/endpoint";
+import { folder } from "../support/folder";
+import { agent, answerPrompt, CORRECTION, installSamples, RULE, user, writeConversation } from "../support/transcripts";
+
+const editor = sharedEditor(async () => {
+  const provider = resolve(".cache/scripted-model.vsix");
+  await createVSIX({
+    cwd: resolve("test/fixtures/language-model"),
+    packagePath: provider,
+    dependencies: false,
+    skipLicense: true,
+    allowMissingRepository: true,
+  });
+  return { extensions: [provider] };
+});
+
+const chatEndpoint = () =>
+  endpoint(({ body }) => completion(answerPrompt(body.messages.map(({ content }) => content).join("\n"))));
+
+function shop(files = { "CLAUDE.md": "# Shop\n" }) {
+  const space = folder(files);
+  installSamples(editor.home(), space.root);
+  return space;
+}
+
+async function startAndConsent(window, destination) {
+  await window.pick("Start");
+  await window.dialog(destination, "Send");
+  await window.sidebar.getByText("Run finished").waitFor({ timeout: 120_000 });
+}
+
+test("from no file to an accepted bullet, with a preview first and no second call", async () => {
+  const server = await chatEndpoint();
+  const { root, read } = shop({ "README.md": "" });
+  const window = await editor.open(root, "README.md", { baseUrl: server.baseUrl, model: "tiny" });
+  const { sidebar, page } = window;
+  await window.command("ACE: Evolve");
+  await window.pick("You have used Claude Code and Codex here");
+  await window.pick(/Start.*Read \d+ of \d+ new turns in 11 conversations/);
+  await window.dialog(server.origin, "Preview");
+  await window.line("Each Reflector call sends").waitFor();
+  expect(server.requests).toEqual([]);
+  await page.locator(".notification-toast").getByRole("button", { name: "Send" }).click();
+
+  await sidebar.getByText("Run finished").waitFor();
+  expect(await sidebar.getByRole("treeitem").innerText()).toMatch(
+    /Never edit files[^]*You said: never edit files under generated\/\s+2 conversations/,
+  );
+  await sidebar.locator(".quote").click();
+  await window.line(`USER: no, ${CORRECTION}`).waitFor();
+  await sidebar.getByRole("button", { name: "Accept All" }).click();
+  await expect.poll(() => read("AGENTS.md")).toContain(RULE);
+
+  const calls = server.requests.length;
+  await window.command("ACE: Evolve");
+  await page.getByText("Nothing is new since the last run.").first().waitFor();
+  writeConversation(editor.home(), root, "later", [user("Hi"), agent("Hello")]);
+  await page.reload();
+  await page.locator(".statusbar").getByText("1 unread").waitFor({ timeout: 60_000 });
+  expect(server.requests).toHaveLength(calls);
+});
+
+test("a rule of the user's own is flagged, through one of VS Code's language models", async () => {
+  const server = await endpoint(({ body }) => {
+    const breaks = server.requests.length === 2;
+    return {
+      body: breaks
+        ? { text: `{"key_insight": "Half a reply.", "quote": "${CORRECTION}"}`, thenThrow: true }
+        : { text: answerPrompt(body.prompt) },
+    };
+  });
+  const { root } = shop({ "CLAUDE.md": `# Shop\n${"\n".repeat(10)}- ${RULE}\n` });
+  const window = await editor.open(root, "CLAUDE.md", { scriptedModelUrl: server.origin });
+  await window.command("ACE: Evolve");
+  await window.pick("VS Code's language models");
+  await window.pick("scripted/tiny");
+  await startAndConsent(window, "scripted, through VS Code");
+
+  expect(await window.sidebar.getByRole("treeitem").count()).toBe(0);
+  await window.sidebar.getByRole("button", { name: "Show" }).click();
+  expect(await window.sidebar.getByRole("treeitem").innerText()).toMatch(
+    /Your rule\s+ignored in 2 conversations\s+You said: never edit/,
+  );
+  expect(await (await window.hover("Never edit files")).innerText()).toMatch(
+    /ignored in 2 conversations[^]*never edit files under generated/,
+  );
+});
+
+test("the real claude CLI serves as the model", async () => {
+  const server = await endpoint(anthropicAnswers((prompt) => answerPrompt(prompt)));
+  const variables = Object.entries({ HOME: editor.home(), ...claudeEnvironment(server.origin) }).map(
+    ([name, value]) => `${name}='${value}'`,
+  );
+  const launcher = folder().executable(
+    "claude",
+    `#!/bin/sh\nexec env -i ${variables.join(" ")} CLAUDE_CODE_DISABLE_ATTACHMENTS=1 '${installAgent("claude")}' "$@"\n`,
+  );
+  const window = await editor.open(shop().root, "CLAUDE.md", { claudePath: launcher, concurrency: 2 });
+  await window.command("ACE: Evolve");
+  await window.pick("My installed claude CLI");
+  await window.pick("sonnet");
+  await startAndConsent(window, "your claude CLI");
+  expect(await window.sidebar.locator(".quote").innerText()).toContain(CORRECTION);
+});
+
+test("Teach turns a selection and a note into a proposal", async () => {
+  const server = await chatEndpoint();
+  const window = await editor.open(folder({ "CLAUDE.md": "", "error.txt": "ERR_PNPM_LOCKFILE" }).root, "error.txt", {
+    baseUrl: server.baseUrl,
+    model: "tiny",
+  });
+  await window.line("ERR_PNPM").dblclick({ position: { x: 20, y: 8 } });
+  await window.command("ACE: Teach");
+  await window.answer("selected text", "Use pnpm.");
+  await window.dialog("your note", "Send");
+  await window.sidebar.locator(".row .text", { hasText: "Use pnpm." }).waitFor();
+  expect(server.requests[0].raw).toContain("ERR_PNPM_LOCKFILE");
+});
