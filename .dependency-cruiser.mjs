@@ -1,6 +1,6 @@
 // The layers of docs/architecture.md: each folder, and the others that it may import.
 const CORE = ["playbook", "engine"];
-const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "models", "store", "protocol"];
+const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "repo", "models", "store", "protocol"];
 const MAY_IMPORT = {
   playbook: [],
   protocol: [],
@@ -8,6 +8,7 @@ const MAY_IMPORT = {
   tasks: ["engine"],
   transcripts: CORE,
   agents: CORE,
+  repo: CORE,
   models: CORE,
   store: CORE,
   app: BELOW_APP,

@@ -33,7 +33,7 @@ const results = await Promise.all([
   build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({
     ...shared,
-    entryPoints: ["webview/sidebar.tsx"],
+    entryPoints: ["webview/sidebar.tsx", "webview/report.tsx"],
     target: "chrome120",
     loader: { ".ttf": "file" },
     alias: { react: "preact/compat", "react-dom": "preact/compat" },

@@ -2,8 +2,11 @@ import type * as vscode from "vscode";
 import { registerCommands } from "./vscode/commands";
 import { registerDecorations } from "./vscode/decorations";
 import { registerDiagnostics } from "./vscode/diagnostics";
+import { registerHistoryView } from "./vscode/history-view";
 import { registerHover } from "./vscode/hover";
 import { Keys } from "./vscode/keys";
+import { registerOutline } from "./vscode/outline";
+import { registerQuickFixes } from "./vscode/quick-fixes";
 import { Runner } from "./vscode/runner";
 import { Sessions } from "./vscode/sessions";
 import { Sidebar } from "./vscode/sidebar";
@@ -18,10 +21,19 @@ export function activate(context: vscode.ExtensionContext): void {
     sessions,
     runner,
     new Sidebar(context.extensionUri, sessions, runner),
-    registerCommands({ sessions, runner, keys: new Keys(context.secrets), memory: context.workspaceState }),
+    registerCommands({
+      sessions,
+      runner,
+      keys: new Keys(context.secrets),
+      memory: context.workspaceState,
+      extensionUri: context.extensionUri,
+    }),
     registerDecorations(sessions),
     registerHover(sessions),
     registerDiagnostics(sessions),
+    registerQuickFixes(sessions),
+    registerOutline(sessions),
+    registerHistoryView(sessions),
     registerStatusBar(sessions, runner),
     registerUnreadCount(sessions, runner),
     registerTextViewer(),

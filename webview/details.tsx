@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../src/protocol/format";
 import type { DiffLine, EvidenceView, ProposalDetails, ProposalView } from "../src/protocol/views";
+import { send } from "./host";
 import { Link, sectionName } from "./parts";
 import { Quote } from "./quote";
 
@@ -36,13 +37,42 @@ function Evidence({ label, outcome, question, answer, expected, mistake, cause, 
   );
 }
 
-export function Details({ proposal, details }: { proposal: ProposalView; details: ProposalDetails }): VNode {
-  const { evidence, similar, diff } = details;
+export const Diff = ({ lines }: { lines: DiffLine[] }): VNode => (
+  <>
+    {lines.length > 0 && <h3>Change</h3>}
+    <div class="diff">
+      {lines.map(({ kind, text }, index) => (
+        <div key={index} class={kind}>
+          <span class="sign">{SIGNS[kind]}</span>
+          <span>{text}</span>
+        </div>
+      ))}
+    </div>
+  </>
+);
+
+export function Details({
+  proposal,
+  details,
+  canMove,
+}: {
+  proposal: ProposalView;
+  details: ProposalDetails;
+  canMove: boolean;
+}): VNode {
+  const { key, evidence, similar, diff, place } = details;
   const [shown, setShown] = useState(SHOWN_AT_FIRST);
   return (
-    <div class="details">
+    <>
       <div class="muted">
         {proposal.id} · {sectionName(proposal.section)}
+      </div>
+      <div class="links">
+        {place && (
+          <Link label={`Accept into ${place}`} onClick={() => send({ type: "acceptInto", key, file: place })} />
+        )}
+        {canMove && <Link label="Accept into…" onClick={() => send({ type: "acceptInto", key })} />}
+        <Link label="Copy Evidence" onClick={() => send({ type: "copyEvidence", key })} />
       </div>
       {evidence.length > 0 && <h3>Evidence</h3>}
       {evidence.slice(0, shown).map((item, index) => (
@@ -59,15 +89,7 @@ export function Details({ proposal, details }: { proposal: ProposalView; details
           </div>
         </>
       )}
-      {diff.length > 0 && <h3>Change</h3>}
-      <div class="diff">
-        {diff.map(({ kind, text }, index) => (
-          <div key={index} class={kind}>
-            <span class="sign">{SIGNS[kind]}</span>
-            <span>{text}</span>
-          </div>
-        ))}
-      </div>
-    </div>
+      <Diff lines={diff} />
+    </>
   );
 }

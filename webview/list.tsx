@@ -55,7 +55,7 @@ export function List<T>({ label, items, keyOf, row, onOpen, isExpanded, shortcut
     setCursor({ key: keyOf(item), index });
     // An action may remove its own row, and the keyboard's focus would go with it.
     if (isIn(".actions")) (currentTarget as HTMLElement).closest<HTMLElement>(".list")?.focus();
-    else if (!isIn(".details, .form, .quote")) onOpen?.(item);
+    else if (!isIn(".details, .form, button")) onOpen?.(item);
   }
 
   return (

@@ -19,7 +19,7 @@ function Budget({ tokens, tokenBudget }: ReviewView): VNode {
         <span>
           {grouped(tokens)} of {grouped(tokenBudget)} tokens{share > 1 && ", over budget"}
         </span>
-        {share > NEARLY_FULL && <Link label="Prune…" onClick={command("prune")} />}
+        <Link label="Tidy…" onClick={command("tidy")} />
       </div>
       <Meter share={share} label="Token budget" tone={share > 1 ? "over" : share > NEARLY_FULL ? "near" : ""} />
     </div>

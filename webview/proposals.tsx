@@ -7,13 +7,15 @@ import {
   type ProposalStanding,
   type ProposalView,
   type ReviewView,
+  type UpkeepView,
 } from "../src/protocol/views";
 import { DecisionForm, type Decision } from "./decision-form";
-import { Details } from "./details";
+import { Details, Diff } from "./details";
 import { command, send, useKeptState } from "./host";
 import { List } from "./list";
 import { Counts, Empty, Icon, IconButton, Link } from "./parts";
 import { Quote } from "./quote";
+import { UPKEEP_ICONS, UpkeepBody, upkeepTitle } from "./upkeep-row";
 
 const STANDING_HELP: Record<ProposalStanding, string> = {
   recommended: "Part of the version that scored best on the dev tasks.",
@@ -22,6 +24,41 @@ const STANDING_HELP: Record<ProposalStanding, string> = {
   harmful: "It has more harmful than helpful votes. Accept All leaves it out.",
 };
 
+type Item = (ProposalView & { kind?: undefined }) | UpkeepView;
+
+const canAccept = ({ kind }: Item): boolean => kind !== "conflict";
+const canEdit = ({ kind }: Item): boolean => !kind || kind === "merge";
+const signed = (tokens: number): string => `${tokens < 0 ? "−" : "+"}${compact(Math.abs(tokens))} tokens`;
+const costOf = (item: Item): number => (item.kind ? -item.tokens : item.tokens);
+
+function Facts({ item, isRunning }: { item: Item; isRunning: boolean }): VNode {
+  if (item.kind) return <span>{item.kind === "conflict" ? "Reject to keep both" : signed(costOf(item))}</span>;
+  const { quote, support, standing } = item;
+  return (
+    <>
+      {quote ? <span>{plural(support, "conversation")}</span> : <Counts {...item} />}
+      <span>{signed(item.tokens)}</span>
+      {!((isRunning || quote) && standing === "unvalidated") && (
+        <span class={`standing ${standing}`} title={STANDING_HELP[standing]}>
+          {STANDING_LABELS[standing]}
+        </span>
+      )}
+    </>
+  );
+}
+
+const NothingToReview = ({ file }: ReviewView): VNode => (
+  <>
+    <Empty action={{ label: "Evolve", onClick: command("evolve") }}>
+      Nothing to review. Evolve learns from your agent conversations or from a task file, and proposes rules for {file}.
+    </Empty>
+    <Empty>
+      You can also <Link label="teach it a rule" onClick={command("teach")} />, or{" "}
+      <Link label="take the tour" onClick={command("walkthrough")} />.
+    </Empty>
+  </>
+);
+
 interface Props {
   review: ReviewView;
   details?: ProposalDetails;
@@ -29,89 +66,84 @@ interface Props {
 }
 
 export function Proposals({ review, details, isRunning }: Props): VNode {
-  const { proposals } = review;
+  const items: Item[] = [...review.upkeep, ...review.proposals];
   const [openKey, setOpenKey] = useKeptState<string | null>("openProposal", null);
   const [decision, setDecision] = useKeptState<Decision | null>("decision", null);
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (openKey) send({ type: "inspect", key: openKey });
+    if (items.some(({ key }) => key === openKey)) send({ type: "inspect", key: openKey! });
   }, [openKey, review]);
+  if (items.length === 0)
+    return isRunning ? <Empty>Proposals appear here as they are learned.</Empty> : <NothingToReview {...review} />;
 
-  if (proposals.length === 0) {
-    if (isRunning) return <Empty>Proposals appear here as they are learned.</Empty>;
-    return (
-      <>
-        <Empty action={{ label: "Evolve", onClick: command("evolve") }}>
-          Nothing to review. Evolve learns from your agent conversations or from a task file, and proposes rules for{" "}
-          {review.file}.
-        </Empty>
-        <Empty>
-          You can also <Link label="teach it a rule" onClick={command("teach")} />, or{" "}
-          <Link label="take the tour" onClick={command("walkthrough")} />.
-        </Empty>
-      </>
-    );
-  }
-
-  const covered = proposals.filter(({ inAcceptAll }) => inAcceptAll);
+  const covered = items.filter((item) => (item.kind ? canAccept(item) : item.inAcceptAll));
   const acceptAll = (): void => send({ type: "acceptAll", keys: covered.map(({ key }) => key) });
-  const accept = ({ key }: ProposalView): void => send({ type: "accept", key });
-  const edit = ({ key, content }: ProposalView): void => setDecision({ kind: "edit", key, text: content });
-  const reject = ({ key }: ProposalView): void => setDecision({ kind: "reject", key, text: "" });
+  const accept = (item: Item): unknown => canAccept(item) && send({ type: "accept", key: item.key });
+  const edit = (item: Item): unknown =>
+    canEdit(item) && setDecision({ kind: "edit", key: item.key, text: item.content ?? "" });
+  const reject = ({ key }: Item): void => setDecision({ kind: "reject", key, text: "" });
   function closeForm(): void {
     setDecision(null);
     list.current?.focus();
   }
 
-  function row(proposal: ProposalView): VNode {
-    const { key, content, tokens, standing, quote, support } = proposal;
-    const isOpen = key === openKey;
-    const form = decision?.key === key ? decision : undefined;
+  function row(item: Item): VNode {
+    const isOpen = item.key === openKey;
+    const form = decision?.key === item.key ? decision : undefined;
+    const shown = isOpen && details?.key === item.key ? details : undefined;
     return (
       <div class="entry">
-        <Icon name={isOpen ? "chevron-down" : "chevron-right"} />
+        <Icon name={item.kind ? UPKEEP_ICONS[item.kind] : isOpen ? "chevron-down" : "chevron-right"} />
         <div class="body">
-          {form?.kind !== "edit" && <div class="text">{content}</div>}
-          {quote && !isOpen && !form && <Quote {...quote} />}
+          {item.kind && (
+            <div>
+              <strong>{upkeepTitle(item)}</strong> <span class="muted">{item.reason}</span>
+            </div>
+          )}
+          {form?.kind !== "edit" &&
+            (item.kind ? <UpkeepBody item={item} isOpen={isOpen} /> : <div class="text">{item.content}</div>)}
+          {!item.kind && item.quote && !isOpen && !form && <Quote {...item.quote} />}
           {form ? (
             <DecisionForm decision={form} onChange={setDecision} onClose={closeForm} />
           ) : (
             <div class="meta">
-              {quote ? <span>{plural(support, "conversation")}</span> : <Counts {...proposal} />}
-              <span>+{plural(tokens, "token")}</span>
-              {!((isRunning || quote) && standing === "unvalidated") && (
-                <span class={`standing ${standing}`} title={STANDING_HELP[standing]}>
-                  {STANDING_LABELS[standing]}
-                </span>
-              )}
+              <Facts item={item} isRunning={isRunning} />
               <span class="actions">
-                <IconButton icon="check" label="Accept" shortcut="A" onClick={() => accept(proposal)} />
-                <IconButton icon="edit" label="Edit" shortcut="E" onClick={() => edit(proposal)} />
-                <IconButton icon="close" label="Reject" shortcut="R" onClick={() => reject(proposal)} />
+                {canAccept(item) && (
+                  <IconButton icon="check" label="Accept" shortcut="A" onClick={() => accept(item)} />
+                )}
+                {canEdit(item) && <IconButton icon="edit" label="Edit" shortcut="E" onClick={() => edit(item)} />}
+                <IconButton icon="close" label="Reject" shortcut="R" onClick={() => reject(item)} />
               </span>
             </div>
           )}
-          {isOpen && details?.key === key && <Details proposal={proposal} details={details} />}
+          {shown && (
+            <div class="details">
+              {item.kind ? (
+                <Diff lines={shown.diff} />
+              ) : (
+                <Details proposal={item} details={shown} canMove={review.isForCodingAgent} />
+              )}
+            </div>
+          )}
         </div>
       </div>
     );
   }
 
-  const cost = covered.reduce((sum, { tokens }) => sum + tokens, 0);
   return (
     <>
       <div class="toolbar">
         <vscode-button class="wide" disabled={covered.length === 0} title="Shift+A in the list" onClick={acceptAll}>
           <span slot="start" class="codicon codicon-check-all" aria-hidden="true" />
-          Accept All
-          {covered.length < proposals.length && ` (${grouped(covered.length)} of ${grouped(proposals.length)})`}
+          Accept All{covered.length < items.length && ` (${grouped(covered.length)} of ${grouped(items.length)})`}
         </vscode-button>
-        <span class="muted">+{compact(cost)} tokens</span>
+        <span class="muted">{signed(covered.reduce((sum, item) => sum + costOf(item), 0))}</span>
       </div>
       <List
         label="Proposals. A accepts, E edits, R rejects, Enter shows the evidence."
         listRef={list}
-        items={proposals}
+        items={items}
         keyOf={({ key }) => key}
         row={row}
         isExpanded={({ key }) => key === openKey}

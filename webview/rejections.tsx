@@ -4,23 +4,26 @@ import { send } from "./host";
 import { List } from "./list";
 import { Empty, Icon, IconButton } from "./parts";
 
+const ICONS = { user: "person", code: "shield", retired: "archive", moved: "arrow-right" };
+
+function explain({ by, reason }: RejectionView): string {
+  if (by === "user") return reason ? `Rejected by you: ${reason}` : "Rejected by you";
+  return by === "retired" ? `Retired. ${reason}` : reason;
+}
+
 function restore({ key, restorable }: RejectionView): void {
   if (restorable) send({ type: "restore", key });
 }
 
 const row = (rejection: RejectionView): VNode => (
   <div class="entry">
-    <Icon name={rejection.by === "user" ? "person" : "shield"} />
+    <Icon name={ICONS[rejection.by]} />
     <div class="body">
       <div class="text clamped" title={rejection.content}>
         {rejection.content || "(no text)"}
       </div>
       <div class="meta">
-        <span class="reason">
-          {rejection.by === "user"
-            ? `Rejected by you${rejection.reason ? `: ${rejection.reason}` : ""}`
-            : rejection.reason}
-        </span>
+        <span class="reason">{explain(rejection)}</span>
         {rejection.restorable && (
           <span class="actions">
             <IconButton icon="discard" label="Restore" shortcut="R" onClick={() => restore(rejection)} />
@@ -33,7 +36,7 @@ const row = (rejection: RejectionView): VNode => (
 
 export function Rejections({ rejections }: { rejections: RejectionView[] }): VNode {
   if (rejections.length === 0)
-    return <Empty>What you reject, and what ACE's own checks refuse, is kept here with the reason.</Empty>;
+    return <Empty>What you reject or retire, and what ACE's own checks refuse, is kept here with the reason.</Empty>;
   return (
     <List
       label="Rejections, newest first. R restores."

@@ -93,6 +93,7 @@ export function LastRunPanel({
           {describeOutcome(run)}
         </span>
         {run.resumable && <Link label="Resume" onClick={command("resume")} />}
+        {run.usage.calls > 0 && <IconButton icon="graph-line" label="Show Report" onClick={command("showReport")} />}
         <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(identity)} />
       </div>
       <Figures {...run} />
@@ -104,7 +105,7 @@ export function LastRunPanel({
       )}
       {run.overBudget && (
         <Notice icon="warning">
-          The playbook is full, so lessons were turned away. <Link label="Prune…" onClick={command("prune")} />
+          The playbook is full, so lessons were turned away. <Link label="Tidy…" onClick={command("tidy")} />
         </Notice>
       )}
     </section>

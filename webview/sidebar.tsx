@@ -1,5 +1,6 @@
 import "@vscode/codicons/dist/codicon.css";
 import "./base.css";
+import "./list.css";
 import "./sidebar.css";
 import "./toolkit";
 import { render, type VNode } from "preact";
@@ -50,7 +51,7 @@ function Sidebar(): VNode | null {
     {
       id: "proposals",
       title: "Proposals",
-      count: review.proposals.length,
+      count: review.proposals.length + review.upkeep.length,
       content: <Proposals review={review} details={details} isRunning={run !== null} />,
     },
     { id: "playbook", title: "Playbook", count: review.bullets.length, content: <Playbook review={review} /> },

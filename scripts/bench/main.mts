@@ -2,10 +2,11 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { loop } from "./loop";
+import { shortlist } from "./shortlist";
 import type { Row } from "./support";
 import { transcripts } from "./transcripts";
 
-const BENCHMARKS: Record<string, () => Promise<Row[]>> = { loop, transcripts };
+const BENCHMARKS: Record<string, () => Promise<Row[]>> = { loop, transcripts, shortlist };
 
 const [name, ...others] = process.argv.slice(2);
 if (name && others.length === 0) {

@@ -22,7 +22,7 @@ function writeTranscripts(home: string, root: string): number {
     .join("")
     .replaceAll("/home/dev/shop", root)
     .replaceAll("2027-01-02T", "2020-01-02T")
-    .replaceAll('"type":"tool_result","content":"', `$&${OUTPUT}`);
+    .replaceAll('","type":"tool_result","content":"', `$&${OUTPUT}`);
   const copies = Math.round(TOTAL_BYTES / FILES / sample.length);
   for (let file = 0; file < FILES; file++) {
     const text = Array.from({ length: copies }, (_, copy) => sample.replaceAll('"uuid":"', `$&${file}-${copy}-`)).join(

@@ -8,6 +8,7 @@ const QUIET = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,
   "files.autoSave": "off",
+  "files.simpleDialog.enable": true,
   "editor.minimap.enabled": false,
   "git.openRepositoryInParentFolders": "never",
   "chat.disableAIFeatures": true,

@@ -1,7 +1,7 @@
 // A real VS Code with the packaged extension installed, driven as a user would.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { downloadAndUnzipVSCode, runVSCodeCommand } from "@vscode/test-electron";
 import { _electron, type FrameLocator, type Locator, type Page } from "playwright-core";
 import { launchBrowser } from "./browser";
@@ -17,7 +17,30 @@ export class Window {
     readonly page: Page,
     readonly close: () => Promise<void>,
   ) {
-    this.sidebar = page.frameLocator("iframe.webview.ready").first().frameLocator("#active-frame");
+    this.sidebar = this.webview(0);
+  }
+
+  /** In the order in which they were opened. */
+  webview(index: number): FrameLocator {
+    return this.page.locator("iframe.webview.ready").nth(index).contentFrame().frameLocator("#active-frame");
+  }
+
+  /** Kept in .cache/screenshots, to be looked at. */
+  async snapshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: `.cache/screenshots/${name}.png` });
+  }
+
+  async pickFile(path: string): Promise<void> {
+    await this.choice("..").waitFor();
+    await this.page.locator(".quick-input-box input").fill(path);
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: basename(path) }).waitFor();
+    await this.page.keyboard.press("Enter");
+  }
+
+  async useTheme(name: string): Promise<void> {
+    await this.command("Preferences: Color Theme");
+    await this.page.locator('.quick-input-box input[placeholder*="Color Theme"]').fill(name);
+    await this.pick(name);
   }
 
   async command(title: string): Promise<void> {

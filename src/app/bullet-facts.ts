@@ -3,7 +3,8 @@ import { bulletTokens, rankOf } from "../playbook/measure";
 import type { Bullet, PlacedBullet } from "../playbook/types";
 import { plural } from "../protocol/format";
 import type { QuoteView } from "../protocol/views";
-import { bulletKey, type Proposal } from "../store/ledger-state";
+import { bulletKey } from "../engine/keys";
+import { type Proposal } from "../store/ledger-state";
 import { countsOf, keyOf, type Review } from "./review";
 import { bestQuote, recurrence } from "./sightings";
 
@@ -51,6 +52,7 @@ export function proposalBehind({ state, accepted }: Review, bullet: Bullet): Pro
 
 function originOf(review: Review, bullet: Bullet): BulletFacts["origin"] {
   const proposal = proposalBehind(review, bullet);
+  if (proposal?.counts) return { learned: false, summary: `Imported on ${proposal.at.slice(0, 10)}.` };
   if (!proposal) return { learned: false, summary: "Written by hand, or learned on another machine." };
   const { evidence, content, at } = proposal;
   const learned = `Learned on ${at.slice(0, 10)}`;

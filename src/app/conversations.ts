@@ -9,7 +9,7 @@ import { chatLog } from "../transcripts/chat-log";
 import { agentTranscripts, transcriptsIn } from "../transcripts/locate";
 import { survey, type Survey } from "../transcripts/survey";
 import type { Transcript } from "../transcripts/turns";
-import { workspaceRoots } from "../transcripts/worktrees";
+import { workspaceRoots } from "../repo/worktrees";
 import type { Project } from "./project";
 
 /** Raise it when a reader changes what it finds. */

@@ -4,13 +4,16 @@ import { unsafeReason } from "../engine/admission";
 import { UserError } from "../engine/errors";
 import type { Vote } from "../engine/ports";
 import { sameTextKey, toInertText } from "../playbook/content";
-import { renumberDuplicates } from "../playbook/edit";
+import { applyEdits, renumberDuplicates } from "../playbook/edit";
 import { resolveSection, sectionPrefix } from "../playbook/sections";
 import { formatId } from "../playbook/syntax";
 import type { PlacedBullet } from "../playbook/types";
-import { bulletKey, idInKey } from "../store/ledger-state";
+import { bulletKey, idInKey } from "../engine/keys";
+import { plural } from "../protocol/format";
+import { editsOf, type Settlement, type Write } from "./change";
 import type { Project } from "./project";
-import { isInAcceptAll, keyOf, nextNumber, type PendingProposal, type Review } from "./review";
+import { restoreRetired, RETIRED } from "./retired";
+import { isInAcceptAll, keyOf, nextNumber, type PendingProposal, type PendingUpkeep, type Review } from "./review";
 import { writePlaybook } from "./write";
 
 const now = (): string => new Date().toISOString();
@@ -20,6 +23,8 @@ export interface Acceptance {
   proposal: string;
   /** The user's edit. */
   content?: string;
+  /** In a conflict, the id of the bullet to keep, or `own` for the user's own rule. */
+  keep?: string;
 }
 
 export function findPending({ pending }: Review, name: string): PendingProposal {
@@ -29,64 +34,100 @@ export function findPending({ pending }: Review, name: string): PendingProposal 
   return proposal;
 }
 
-function findBullet({ playbook, state }: Review, key: string): PlacedBullet {
-  const bullet = playbook.bullets.find((bullet) => bullet.id === idInKey(key) && bulletKey(bullet) === key);
-  if (!bullet) throw new UserError(`${idInKey(state.aliases.get(key) ?? key)} has changed or left the playbook.`);
+export function findBullet({ playbook }: Review, key: string): PlacedBullet {
+  const bullet = playbook.bullets.find(
+    (bullet) => bullet.id === key || (bullet.id === idInKey(key) && bulletKey(bullet) === key),
+  );
+  if (!bullet) throw new UserError(`${key.split("/")[0]} has changed, or is not in the playbook.`);
   return bullet;
 }
 
-/** State can come from a clone, so even a stored proposal is made safe again on its way into the file. */
-export function readyToWrite(
-  proposal: PendingProposal,
-  { playbook }: Review,
-  edited = proposal.content,
-): PendingProposal {
-  const content = toInertText(edited);
+/** State can come from a clone, so even stored text is made safe again on its way into the file. */
+function safeText(name: string, text: string): string {
+  const content = toInertText(text);
   const unsafe = unsafeReason(content);
-  if (unsafe) throw new UserError(`${proposal.id} cannot be accepted. ${unsafe}`);
-  return {
-    ...proposal,
-    content,
-    section: resolveSection(
-      proposal.section,
-      playbook.sections.map(({ title }) => title),
-    ),
-  };
+  if (unsafe) throw new UserError(`${name} cannot be accepted. ${unsafe}`);
+  return content;
 }
 
-/** Gives the ids under which the proposals entered the file. With none named, it accepts all that Accept All covers. */
-export async function accept(project: Project, chosen: Acceptance[] | "all", force = false): Promise<string[]> {
-  let accepted: PendingProposal[] = [];
-  await writePlaybook(
-    project,
-    (review) => {
-      const named: Acceptance[] =
-        chosen === "all" ? review.pending.filter(isInAcceptAll).map(({ key }) => ({ proposal: key })) : chosen;
-      const ready = named.map(({ proposal, content }) => readyToWrite(findPending(review, proposal), review, content));
-      accepted = [...new Map(ready.map((proposal) => [proposal.key, proposal])).values()];
-      return { accept: accepted };
-    },
-    force,
+function readyToWrite(proposal: PendingProposal, { playbook }: Review, edited = proposal.content): PendingProposal {
+  const section = resolveSection(
+    proposal.section,
+    playbook.sections.map(({ title }) => title),
+    toInertText(proposal.section),
   );
-  return accepted.map(({ id }) => id);
+  return { ...proposal, section, content: safeText(proposal.id, edited) };
 }
+
+function settle(item: PendingUpkeep, { content = item.content, keep }: Acceptance): Settlement {
+  const { key, kind, bullets } = item;
+  if (kind !== "conflict")
+    return { ...item, content: kind === "merge" && content !== undefined ? safeText(key, content) : undefined };
+  // ACE never changes the user's own text, so against one of their rules there is one choice.
+  const options = item.content === undefined ? bullets.map(({ id }) => id) : ["own"];
+  if (!keep || !options.includes(keep))
+    throw new UserError(`${key} is a conflict. Reject it to keep both, or say which to keep: ${options.join(" or ")}.`);
+  const kept = sameTextKey(bullets.find(({ id }) => id === keep)?.content ?? "");
+  const reason = `It conflicted with ${keep === "own" ? "your own rule" : keep}.`;
+  return { kind: "retire", reason, bullets: bullets.filter(({ content }) => sameTextKey(content) !== kept) };
+}
+
+export function acceptance(review: Review, chosen: Acceptance[] | "all"): Write & { names: string[] } {
+  const all = [...review.pending.filter(isInAcceptAll), ...review.upkeep.filter(({ kind }) => kind !== "conflict")];
+  const named: Acceptance[] = chosen === "all" ? all.map(({ key }) => ({ proposal: key })) : chosen;
+  const upkeep = new Map(review.upkeep.map((item) => [item.key, item]));
+  const adds = new Map<string, PendingProposal>();
+  const settlements = new Map<string, Settlement>();
+  for (const choice of named) {
+    const item = upkeep.get(choice.proposal);
+    if (item) settlements.set(item.key, settle(item, choice));
+    else {
+      const proposal = findPending(review, choice.proposal);
+      adds.set(proposal.key, readyToWrite(proposal, review, choice.content));
+    }
+  }
+  const names = [...[...adds.values()].map(({ id }) => id), ...settlements.keys()];
+  const [only] = settlements.values();
+  const single = only
+    ? `${only.kind === "merge" ? "Merged" : "Retired"} ${only.bullets.map(({ id }) => id).join(", ")}`
+    : `Accepted ${names[0]}`;
+  const summary =
+    names.length === 0 ? "Saved counts" : names.length === 1 ? single : `Accepted ${plural(names.length, "proposal")}`;
+  return { accept: [...adds.values()], settle: [...settlements.values()], names, summary };
+}
+
+/** Gives the names of what was accepted; a new bullet's is the id under which it entered the file. */
+export async function accept(project: Project, chosen: Acceptance[] | "all", force = false): Promise<string[]> {
+  let write: ReturnType<typeof acceptance> | undefined;
+  await writePlaybook(project, (review) => (write = acceptance(review, chosen)), force);
+  return write?.names ?? [];
+}
+
+export const acceptAllText = (review: Review): string =>
+  applyEdits(review.playbook.text, editsOf(review, acceptance(review, "all")));
 
 export function reject(project: Project, names: string[], reason: string): Promise<void> {
   return project.transact(async ({ append, snapshot }) => {
     const review = await snapshot();
     await append(
-      names.map((name) => ({ type: "rejected", key: findPending(review, name).key, reason: reason.trim(), at: now() })),
+      names.map((name) => ({
+        type: "rejected",
+        key: (review.upkeep.find(({ key }) => key === name) ?? findPending(review, name)).key,
+        reason: reason.trim(),
+        at: now(),
+      })),
     );
   });
 }
 
-/** Makes a rejection a pending proposal again. */
-export function restore(project: Project, key: string): Promise<void> {
+/** Makes a rejection a pending proposal again, or puts a retired bullet back in the file. */
+export async function restore(project: Project, key: string): Promise<void> {
+  if (key.startsWith(RETIRED)) return restoreRetired(project, key);
   return project.transact(async ({ state, append, snapshot }) => {
     const rejection = state.rejections.get(key);
     if (!rejection?.restorable) throw new UserError("This rejection cannot be restored.");
     const review = await snapshot();
-    const { section, content, evidence, run, byUser } = rejection;
+    const { section, content, evidence, run, counts, byUser } = rejection;
     const twin = [...review.playbook.bullets, ...review.pending].find(
       (other) => sameTextKey(other.content) === sameTextKey(content),
     );
@@ -95,7 +136,7 @@ export function restore(project: Project, key: string): Promise<void> {
     const id = formatId(sectionPrefix(section), nextNumber(review));
     await append([
       { type: "restored", key },
-      { type: "proposed", key: bulletKey({ id, content }), id, section, content, evidence, run, at: now() },
+      { type: "proposed", key: bulletKey({ id, content }), id, section, content, evidence, run, counts, at: now() },
     ]);
   });
 }
@@ -108,10 +149,17 @@ export function castVote(project: Project, key: string, tag: Vote["tag"]): Promi
   });
 }
 
-export const saveCounts = (project: Project): Promise<boolean> => writePlaybook(project, () => ({}));
+export const saveCounts = (project: Project): Promise<boolean> =>
+  writePlaybook(project, () => ({ summary: "Saved counts" }));
 
-export const removeBullets = (project: Project, keys: string[]): Promise<boolean> =>
-  writePlaybook(project, (review) => ({ remove: keys.map((key) => findBullet(review, key)) }));
+export const retire = (project: Project, key: string, reason = "You retired it."): Promise<boolean> =>
+  writePlaybook(project, (review) => {
+    const bullet = findBullet(review, key);
+    return { settle: [{ kind: "retire", bullets: [bullet], reason }], summary: `Retired ${bullet.id}` };
+  });
 
 export const fixDuplicateIds = (project: Project): Promise<boolean> =>
-  writePlaybook(project, (review) => renumberDuplicates(review.playbook, nextNumber(review)));
+  writePlaybook(project, (review) => ({
+    ...renumberDuplicates(review.playbook, nextNumber(review)),
+    summary: "Gave duplicates new ids",
+  }));

@@ -5,17 +5,19 @@ import type { Candidate, CandidateBullet, Desk, Evidence, Ruling, Sighting, Vote
 import { sameTextKey } from "../playbook/content";
 import { applyChange } from "../playbook/edit";
 import { parsePlaybook } from "../playbook/parse";
-import { bulletKey, voteId, type LedgerState } from "../store/ledger-state";
+import { bulletKey } from "../engine/keys";
+import { voteId, type LedgerState } from "../store/ledger-state";
 import type { LedgerRecord } from "../store/records";
 import { excerptPath, writeStateFile } from "../store/state-folder";
+import { acceptAllText } from "./decisions";
 import type { Project } from "./project";
-import { doesHarm, isInAcceptAll, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
+import { doesHarm, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
 import { settleIds } from "./write";
 
 const textWith = (review: Review, add: PendingProposal[]): string =>
   applyChange(review.playbook, { add, recount: savingCounts(review) });
 
-export function candidateOf(review: Review): Candidate {
+export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = []): Candidate {
   const { pending, state } = review;
   // A proposal that has done more harm than good would go on misleading the tasks after it.
   const playbook = parsePlaybook(
@@ -27,10 +29,16 @@ export function candidateOf(review: Review): Candidate {
   const proposalKeys = new Map(pending.map(({ id, key }) => [id, key]));
   const byId = new Map<string, Omit<CandidateBullet, "key"> | undefined>();
   for (const bullet of playbook.bullets) byId.set(bullet.id, byId.has(bullet.id) ? undefined : bullet);
+  const moved = [...state.rejections.values()].flatMap(({ movedTo: name, content: text }) =>
+    name ? [{ name, text, isPrivate: false }] : [],
+  );
   return {
     playbook,
     pending,
-    rejections: [...state.rejections.values()].filter(({ content }) => content),
+    elsewhere: [...elsewhere, ...moved],
+    rejections: [...state.rejections.values()].filter(
+      ({ content, isUpkeep, movedTo }) => content && !isUpkeep && !movedTo,
+    ),
     find(id) {
       const bullet = byId.get(id);
       return bullet && { ...bullet, key: proposalKeys.get(id) ?? keyOf(bullet, state) };
@@ -72,13 +80,16 @@ export function recordsOfRulings(rulings: Ruling[], run?: string): LedgerRecord[
 const excerptOf = ({ origin, at, place, before, turn }: Episode): string =>
   `${[`${origin}, ${at}\nFull transcript: ${place}`, formatRemarks(before), formatRemarks(turn)].filter(Boolean).join("\n\n")}\n`;
 
-export function createDesk(project: Project, run: string): Desk {
+export function createDesk(project: Project, run?: string): Desk {
   const newVotes = (votes: Vote[], state: LedgerState): LedgerRecord[] =>
     votes
       .filter((vote) => !state.votes.has(voteId(vote)))
       .map((vote) => ({ type: "voted", ...vote, run, at: new Date().toISOString() }));
   const sighted = (sightings: Sighting[]): LedgerRecord[] =>
     sightings.map((sighting) => ({ type: "sighted", ...sighting, run }));
+
+  let loaded: Promise<Candidate["elsewhere"]> | undefined;
+  const elsewhere = (): Promise<Candidate["elsewhere"]> => (loaded ??= project.alsoLoaded());
 
   async function settled(): Promise<Review> {
     const review = await project.snapshot();
@@ -91,11 +102,8 @@ export function createDesk(project: Project, run: string): Desk {
 
   return {
     fileText: async () => (await project.snapshot()).playbook.text,
-    candidate: async () => candidateOf(await settled()),
-    async acceptAllText() {
-      const review = await settled();
-      return textWith(review, review.pending.filter(isInAcceptAll));
-    },
+    candidate: async () => candidateOf(await settled(), await elsewhere()),
+    acceptAllText: async () => acceptAllText(await settled()),
     async vote(votes) {
       if (votes.length > 0) await project.transact(({ state, append }) => append(newVotes(votes, state)));
     },
@@ -125,7 +133,7 @@ export function createDesk(project: Project, run: string): Desk {
         if (state.submissions.has(key)) return [];
         await append(settleIds(await snapshot()));
         const review = await snapshot();
-        const rulings = rule(candidateOf(review), nextNumber(review));
+        const rulings = rule(candidateOf(review, await elsewhere()), nextNumber(review));
         if (rulings.length > 0) await append([{ type: "submitted", key }, ...recordsOfRulings(rulings, run)]);
         return rulings;
       }),

@@ -1,9 +1,11 @@
 // What a reviewer sees on opening a proposal.
 import { structuredPatch } from "diff";
-import { applyEdits, computeEdits } from "../playbook/edit";
+import { applyEdits } from "../playbook/edit";
 import { closest } from "../playbook/similarity";
 import type { Playbook, TextEdit } from "../playbook/types";
 import type { DiffLine, ProposalDetails } from "../protocol/views";
+import { editsOf } from "./change";
+import { acceptance } from "./decisions";
 import type { Review } from "./review";
 import { quoteView } from "./sightings";
 
@@ -11,11 +13,19 @@ const MIN_SIMILARITY = 0.25;
 const CONTEXT_LINES = 2;
 const KINDS: Partial<Record<string, DiffLine["kind"]>> = { "+": "added", "-": "removed", " ": "context" };
 
-export function proposalDetails({ playbook, pending }: Review, key: string): ProposalDetails | undefined {
+export function proposalDetails(review: Review, key: string): ProposalDetails | undefined {
+  const { playbook, pending, upkeep } = review;
+  const diff = (): DiffLine[] => {
+    const isWritable = !playbook.problems.some(({ kind }) => kind === "broken-marker");
+    // Without the waiting votes, which any acceptance would save.
+    const alone = { ...review, unsaved: new Map() };
+    return isWritable ? diffOf(playbook, editsOf(alone, acceptance(alone, [{ proposal: key }]))) : [];
+  };
+  const item = upkeep.find((item) => item.key === key);
+  if (item) return { key, evidence: [], diff: item.kind === "conflict" ? [] : diff() };
   const proposal = pending.find((proposal) => proposal.key === key);
   if (!proposal) return undefined;
   const [similar] = closest(proposal.content, playbook.bullets, ({ content }) => content, MIN_SIMILARITY);
-  const isWritable = !playbook.problems.some(({ kind }) => kind === "broken-marker");
   return {
     key,
     evidence: proposal.evidence.map(({ quote, ...item }) => ({
@@ -23,7 +33,7 @@ export function proposalDetails({ playbook, pending }: Review, key: string): Pro
       quote: quote && quoteView({ ...item, quote }),
     })),
     similar: similar && { id: similar.id, content: similar.content },
-    diff: isWritable ? diffOf(playbook, computeEdits(playbook, { add: [proposal] })) : [],
+    diff: diff(),
   };
 }
 

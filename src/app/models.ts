@@ -1,22 +1,33 @@
 // From a choice of model to one that can be called.
 import { withRun } from "../engine/context";
-import type { Model, Role } from "../engine/ports";
+import { ModelUnavailable } from "../engine/errors";
+import type { Embed, Model, Role } from "../engine/ports";
 import { objectOf, STRING } from "../engine/roles/reply";
 import { readSettings } from "../engine/settings";
-import type { ModelNames } from "../models/choice";
+import { OPENAI_BASE_URL, type ModelNames } from "../models/choice";
 
 export type Provider =
-  { provider: "openai"; baseUrl: string; apiKey?: string } | { provider: "claude"; program: string };
+  | { provider: "openai"; baseUrl: string; apiKey?: string; embeddingModel?: string }
+  | { provider: "claude"; program: string };
 
 export interface Connection {
   model: Model;
-  /** Of the roles in use, for display. */
-  modelNames: string[];
+  embed?: Embed;
+  /** By role, for those in use. */
+  modelNames: Record<string, string>;
   /** Where text goes, as the user is asked about it. */
   destination: string;
 }
 
-export const namesFor = (names: ModelNames, roles: Role[]): string[] => [...new Set(roles.map((role) => names[role]))];
+/** For a run in which no role has a part. */
+export const NO_MODEL: Connection = {
+  model: { complete: ({ role }) => Promise.reject(new ModelUnavailable(`No model was chosen for the ${role}.`)) },
+  modelNames: {},
+  destination: "",
+};
+
+export const namesFor = (names: ModelNames, roles: Role[]): Record<string, string> =>
+  Object.fromEntries(roles.map((role) => [role, names[role]]));
 
 export async function connect(provider: Provider, names: ModelNames, roles: Role[]): Promise<Connection> {
   const modelNames = namesFor(names, roles);
@@ -28,8 +39,16 @@ export async function connect(provider: Provider, names: ModelNames, roles: Role
       destination: "the service that your claude CLI is signed in to",
     };
   }
-  const { createOpenAiModel } = await import("../models/openai");
-  return { model: createOpenAiModel(provider, names), modelNames, destination: new URL(provider.baseUrl).origin };
+  const { createEmbedder, createOpenAiModel } = await import("../models/openai");
+  const embeddingModel =
+    provider.embeddingModel ?? (provider.baseUrl === OPENAI_BASE_URL ? "text-embedding-3-small" : undefined);
+  const embed = embeddingModel ? createEmbedder(provider, embeddingModel) : undefined;
+  return {
+    model: createOpenAiModel(provider, names),
+    embed,
+    modelNames,
+    destination: new URL(provider.baseUrl).origin,
+  };
 }
 
 /** One small call that holds nothing of the user's. Throws what a run would. */

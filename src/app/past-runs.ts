@@ -2,26 +2,30 @@
 import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
 import { readSettings } from "../engine/settings";
-import { ownText } from "../playbook/parse";
+import { ownText, parsePlaybook } from "../playbook/parse";
 import { formatBullet } from "../playbook/syntax";
-import type { Bullet, Playbook } from "../playbook/types";
+import type { Playbook } from "../playbook/types";
 import type { PastRun } from "../protocol/views";
 import type { RunRecord } from "../store/ledger-state";
+import { acceptAllText } from "./decisions";
 import type { RunRequest } from "./plan";
-import { countsOf, isInAcceptAll, type Review } from "./review";
+import type { Review } from "./review";
 
 const NO_USAGE = { calls: 0, failedCalls: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
 
 /** What a model would read, whatever the order in which the bullets were accepted. */
-export const contentFingerprint = (playbook: Playbook, bullets: Bullet[] = playbook.bullets): string =>
-  digest(ownText(playbook).replace(/\s+/g, " ").trim(), bullets.map(formatBullet).sort().join("\n"));
+export const contentFingerprint = (playbook: Playbook): string =>
+  digest(ownText(playbook).replace(/\s+/g, " ").trim(), playbook.bullets.map(formatBullet).sort().join("\n"));
+
+const fingerprints = new WeakMap<Review, string>();
 
 function acceptAllFingerprint(review: Review): string {
-  const { playbook, pending } = review;
-  const counted = playbook.bullets.map((bullet) =>
-    review.unsaved.has(bullet) ? { ...bullet, ...countsOf(bullet, review) } : bullet,
-  );
-  return contentFingerprint(playbook, [...counted, ...pending.filter(isInAcceptAll)]);
+  try {
+    if (!fingerprints.has(review)) fingerprints.set(review, contentFingerprint(parsePlaybook(acceptAllText(review))));
+  } catch {
+    // Accept All would fail, so it would not give the tested text either.
+  }
+  return fingerprints.get(review) ?? "";
 }
 
 function isAnotherLiveProcess(pid: number): boolean {
@@ -37,24 +41,27 @@ const outcomeOf = ({ started, ended }: RunRecord): PastRun["outcome"] =>
 
 const isResumable = (run: RunRecord): boolean => !["completed", "declined", "elsewhere"].includes(outcomeOf(run));
 
-export function lastRun(review: Review): PastRun | undefined {
-  const run = [...review.state.runs.values()].at(-1);
-  if (!run) return undefined;
-  const { id, kind, models } = run.started;
-  const { message, scores = {}, usage = NO_USAGE, overBudget = false, measured } = run.ended ?? {};
-  const stale = measured !== undefined && measured !== acceptAllFingerprint(review);
+export function describeRun(run: RunRecord): Omit<PastRun, "stale"> {
+  const { id, kind, models, at } = run.started;
+  const { message, scores = {}, usage = NO_USAGE, overBudget = false } = run.ended ?? {};
   return {
     id,
     kind,
-    models,
+    at,
+    models: [...new Set(Object.values(models))],
     outcome: outcomeOf(run),
     message,
     scores,
     usage,
     overBudget,
     resumable: isResumable(run),
-    stale,
   };
+}
+
+export function lastRun(review: Review): PastRun | undefined {
+  const run = [...review.state.runs.values()].at(-1);
+  const measured = run?.ended?.measured;
+  return run && { ...describeRun(run), stale: measured !== undefined && measured !== acceptAllFingerprint(review) };
 }
 
 /** The request that continues the last run, or the last of some kinds. */

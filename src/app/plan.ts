@@ -1,7 +1,7 @@
 // What every kind of run has in common before it starts.
-import { sizeReason } from "../engine/admission";
+import { sizeReason } from "../engine/budget";
 import type { RunContext } from "../engine/context";
-import type { Desk, Role } from "../engine/ports";
+import type { Desk, Embed, Role } from "../engine/ports";
 import type { Score } from "../engine/scores";
 import type { Settings } from "../engine/settings";
 import { assertWritable } from "../playbook/edit";
@@ -32,6 +32,7 @@ export interface RunResult {
 export interface RunTools {
   id: string;
   desk: Desk;
+  embed?: Embed;
   confirmPerfectDev(): Promise<boolean>;
 }
 

@@ -3,8 +3,15 @@ import type { Project } from "./project";
 import { planStudy } from "./study-plan";
 import { planEvaluation, planEvolution } from "./task-plan";
 import { planTeaching } from "./teach-plan";
+import { planTidying } from "./tidy-plan";
 
-const PLANNERS = { evolve: planEvolution, evaluate: planEvaluation, study: planStudy, teach: planTeaching };
+const PLANNERS = {
+  evolve: planEvolution,
+  evaluate: planEvaluation,
+  study: planStudy,
+  teach: planTeaching,
+  tidy: planTidying,
+};
 
 export const planRun = (project: Project, request: RunRequest): Promise<Plan> =>
   PLANNERS[request.kind](project, request);

@@ -1,4 +1,6 @@
-import type { Limits } from "../engine/admission";
+import type { Limits } from "../engine/budget";
+import type { Candidate } from "../engine/ports";
+import { alsoLoaded } from "../store/also-loaded";
 import { parsePlaybook } from "../playbook/parse";
 import type { InstructionFile } from "../store/instruction-file";
 import { Ledger, type Transaction } from "../store/ledger";
@@ -39,6 +41,10 @@ export class Project {
       tokenBudget: tokenBudget ?? (this.isForCodingAgent ? 5000 : 80_000),
       maxFileBytes: this.file.aliases.some((name) => READ_BY_CODEX.test(name)) ? CODEX_MAX_BYTES : undefined,
     };
+  }
+
+  async alsoLoaded(): Promise<Candidate["elsewhere"]> {
+    return this.isForCodingAgent ? alsoLoaded(this.root, this.file) : [];
   }
 
   async snapshot(): Promise<Snapshot> {

@@ -1,15 +1,21 @@
 // The file and the ledger, read together. Nothing here is stored, so an undo or a checkout needs no repair.
 import { digest } from "../engine/digest";
+import type { Upkeep } from "../engine/upkeep";
+import type { RecordOf } from "../store/records";
 import type { Change } from "../playbook/edit";
-import { netScore } from "../playbook/measure";
+import { netScore, sumCounts } from "../playbook/measure";
 import type { Counts, PlacedBullet, Playbook } from "../playbook/types";
-import { bulletKey, idInKey, type LedgerState, type Proposal } from "../store/ledger-state";
+import { bulletKey, idInKey } from "../engine/keys";
+import { type LedgerState, type Proposal } from "../store/ledger-state";
 
 export interface UnsavedVotes extends Counts {
   ids: string[];
 }
 
 export type PendingProposal = Proposal & UnsavedVotes;
+
+/** `bullets` are its members, in the order of the file. */
+export type PendingUpkeep = Upkeep & { bullets: PlacedBullet[] };
 
 export interface Review {
   playbook: Playbook;
@@ -21,6 +27,9 @@ export interface Review {
   /** Votes that the file's counters do not hold yet. */
   unsaved: Map<PlacedBullet, UnsavedVotes>;
   pending: PendingProposal[];
+  upkeep: PendingUpkeep[];
+  /** Those that the file holds, newest first. */
+  writes: RecordOf<"wrote">[];
 }
 
 const fingerprints = new WeakMap<Playbook, string>();
@@ -48,13 +57,13 @@ export function deriveReview(playbook: Playbook, state: LedgerState): Review {
   const head = headOf(playbook, state);
   const accepted = new Set<string>();
   const savedVotes = new Set<string>();
-  const visited = new Set<string>();
+  const writes = new Set<RecordOf<"wrote">>();
   for (
     let write = state.writes.get(head ?? "");
-    write && !visited.has(write.id);
+    write && !writes.has(write);
     write = state.writes.get(write.parent ?? "")
   ) {
-    visited.add(write.id);
+    writes.add(write);
     for (const key of write.accepted) accepted.add(key);
     for (const id of write.votes) savedVotes.add(id);
   }
@@ -86,13 +95,33 @@ export function deriveReview(playbook: Playbook, state: LedgerState): Review {
   );
   const pending = open
     .filter(({ content }) => !inFile.has(content))
-    .map((proposal) => ({ ...proposal, ...(tallies.get(proposal.key) ?? { helpful: 0, harmful: 0, ids: [] }) }));
-  return { playbook, state, head, accepted, unsaved, pending };
+    .map((proposal) => withVotes(proposal, tallies.get(proposal.key)));
+  const upkeep = stillApplying(
+    playbook,
+    state.upkeep.filter(({ key }) => !state.rejections.has(key)),
+  );
+  return { playbook, state, head, accepted, unsaved, pending, upkeep, writes: [...writes] };
+}
+
+function withVotes(proposal: Proposal, votes: UnsavedVotes = { helpful: 0, harmful: 0, ids: [] }): PendingProposal {
+  return { ...proposal, ...sumCounts([votes, proposal.counts ?? { helpful: 0, harmful: 0 }]), ids: votes.ids };
+}
+
+/** A suggestion lapses once any of its bullets has changed or gone. */
+function stillApplying({ bullets }: Playbook, items: Upkeep[]): PendingUpkeep[] {
+  const byId = new Map<string, PlacedBullet[]>(items.flatMap(({ members }) => members.map(({ id }) => [id, []])));
+  for (const bullet of items.length > 0 ? bullets : []) byId.get(bullet.id)?.push(bullet);
+  return items.flatMap((item) => {
+    const found = item.members.map(({ id, key }) => byId.get(id)!.filter((bullet) => bulletKey(bullet) === key));
+    const members = [...new Set(found.flat())].sort((a, b) => a.line - b.line);
+    const isWhole = found.every(({ length }) => length > 0) && (item.kind !== "merge" || members.length > 1);
+    return isWhole ? [{ ...item, bullets: members }] : [];
+  });
 }
 
 export function countsOf(bullet: PlacedBullet, { unsaved }: Review): Counts {
   const votes = unsaved.get(bullet);
-  return votes ? { helpful: bullet.helpful + votes.helpful, harmful: bullet.harmful + votes.harmful } : bullet;
+  return votes ? sumCounts([bullet, votes]) : bullet;
 }
 
 export const savingCounts = (review: Review): Required<Change>["recount"] =>

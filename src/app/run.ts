@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path";
 import { withRun } from "../engine/context";
 import { messageOf, SpendingCapReached } from "../engine/errors";
 import type { RunEvent } from "../engine/events";
-import type { Model } from "../engine/ports";
+import type { Embed, Model } from "../engine/ports";
 import { parsePlaybook } from "../playbook/parse";
 import type { LiveRun } from "../protocol/views";
 import { isInside, nameIn } from "../store/instruction-file";
@@ -18,8 +18,9 @@ import type { Project } from "./project";
 
 export interface RunOptions {
   model: Model;
-  /** For display. */
-  modelNames: string[];
+  /** By role. */
+  modelNames: Record<string, string>;
+  embed?: Embed;
   signal: AbortSignal;
   /** Called on every event; `view` is made only when asked for. */
   onProgress(view: () => LiveRun): void;
@@ -59,7 +60,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   );
 
   const journal = await openJournal(project.root, id);
-  const progress = new Progress(kind, models, journal.earlierCalls);
+  const progress = new Progress(kind, [...new Set(Object.values(models))], journal.earlierCalls);
   function emit(event: RunEvent): void {
     journal.write(event);
     progress.note(event);
@@ -86,7 +87,12 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
     return record;
   }
 
-  const tools = { id, desk: createDesk(project, id), confirmPerfectDev: options.confirmPerfectDev };
+  const tools = {
+    id,
+    embed: options.embed,
+    desk: createDesk(project, id),
+    confirmPerfectDev: options.confirmPerfectDev,
+  };
   let result: RunResult;
   try {
     result = await withRun({ model, settings, signal, emit, recall: journal.recall }, (run) =>

@@ -5,7 +5,8 @@ import { ownRuleKey } from "../engine/rules";
 import { ownRules, type OwnRule } from "../playbook/own-rules";
 import type { Bullet } from "../playbook/types";
 import type { IgnoredRule, QuoteView } from "../protocol/views";
-import { idInKey, type LedgerState } from "../store/ledger-state";
+import { idInKey } from "../engine/keys";
+import { type LedgerState } from "../store/ledger-state";
 import type { RecordOf } from "../store/records";
 import { keyOf, type Review } from "./review";
 

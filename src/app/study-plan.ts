@@ -12,7 +12,7 @@ import { checkRoom, learningRoles, type Plan, type RunRequest } from "./plan";
 import type { Project } from "./project";
 
 function overview({ transcripts, records, skipped }: Unread): string {
-  return `Found ${plural(transcripts, "transcript")}: ${plural(records, "record")} read, ${grouped(skipped)} skipped.`;
+  return `Found ${plural(transcripts, "transcript")}: ${plural(records, "record")} read, ${grouped(skipped)} skipped as bookkeeping or unreadable.`;
 }
 
 function describeSignals(turns: Unread["turns"]): string {

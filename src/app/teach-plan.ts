@@ -1,5 +1,5 @@
 // ACE: Teach. `source.note` is what the user typed, and `source.selection` what they pointed at.
-import { roomLeft } from "../engine/admission";
+import { roomLeft } from "../engine/budget";
 import { curateGroups } from "../engine/curate";
 import { digest } from "../engine/digest";
 import { ModelUnavailable, UserError } from "../engine/errors";
@@ -37,7 +37,7 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     quote: { text: clip(note || selection, 500), speaker: "user", episode, at },
   };
   const limits = project.limits(settings.tokenBudget);
-  const candidate = candidateOf(review);
+  const candidate = candidateOf(review, await project.alsoLoaded());
   const round = {
     candidate,
     briefing: curatorBriefing(candidate, settings),

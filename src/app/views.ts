@@ -1,30 +1,43 @@
 // A review as the front ends show it.
 import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
-import type { ProposalView, ReviewView } from "../protocol/views";
+import type { BulletView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
+import type { PlacedBullet } from "../playbook/types";
+import { RETIRED, retiredBullets } from "./retired";
 import type { Project, Snapshot } from "./project";
-import { countsOf, doesHarm, isInAcceptAll, type PendingProposal } from "./review";
+import { countsOf, doesHarm, isInAcceptAll, type PendingProposal, type PendingUpkeep } from "./review";
 import { bestQuote, ignoredRules } from "./sightings";
 
 export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: number): ReviewView {
   const { playbook, pending, state, document, unsaved } = snapshot;
-  const bullets = playbook.bullets.map((bullet) => {
+  function bulletView(bullet: PlacedBullet): BulletView {
     const { id, section, content, line } = bullet;
     const { helpful, harmful } = countsOf(bullet, snapshot);
     return { id, section, helpful, harmful, content, tokens: bulletTokens(bullet), line };
-  });
-  const rejections = [...state.rejections.values()]
+  }
+  function upkeepView({ key, kind, reason, bullets, content }: PendingUpkeep): UpkeepView {
+    const kept = kind === "merge" ? { ...bullets[0]!, content: content ?? bullets[0]!.content } : undefined;
+    const tokens =
+      kind === "conflict"
+        ? 0
+        : bullets.reduce((sum, bullet) => sum + bulletTokens(bullet), kept ? -bulletTokens(kept) : 0);
+    return { key, kind, reason, bullets: bullets.map(bulletView), content: kept?.content ?? content, tokens };
+  }
+  const rejections = [
+    ...[...state.rejections.values()].map(
+      (rejection) => ({ ...rejection, by: rejection.movedTo ? "moved" : rejection.byUser ? "user" : "code" }) as const,
+    ),
+    ...retiredBullets(snapshot).map(
+      (bullet) => ({ ...bullet, key: RETIRED + bullet.key, by: "retired", restorable: true }) as const,
+    ),
+  ]
     .reverse()
-    .map(({ key, content, section, reason, byUser, restorable }) => ({
-      key,
-      content,
-      section,
-      reason,
-      by: byUser ? ("user" as const) : ("code" as const),
-      restorable,
-    }));
+    .sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0))
+    .map(({ key, content, section, reason, by, restorable }) => ({ key, content, section, reason, by, restorable }));
   return {
     file: project.file.name,
-    bullets: bullets.sort(byNetScore),
+    bullets: playbook.bullets.map(bulletView).sort(byNetScore),
+    upkeep: snapshot.upkeep.map(upkeepView),
+    isForCodingAgent: project.isForCodingAgent,
     // Not by votes, or rows would move under the pointer during a run.
     proposals: pending.map(proposalView).sort((a, b) => conversations(b) - conversations(a)),
     ignored: ignoredRules(snapshot),

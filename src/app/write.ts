@@ -1,25 +1,22 @@
 // The one way in which the instruction file changes.
 import { randomUUID } from "node:crypto";
 import { UserError } from "../engine/errors";
-import { applyEdits, computeEdits, type Change } from "../playbook/edit";
+import { applyEdits } from "../playbook/edit";
 import { byteLength } from "../playbook/measure";
 import { parsePlaybook } from "../playbook/parse";
 import { formatId, idNumber, idPrefix } from "../playbook/syntax";
 import { grouped } from "../protocol/format";
-import { bulletKey } from "../store/ledger-state";
+import { bulletKey } from "../engine/keys";
 import type { LedgerRecord } from "../store/records";
+import { editsOf, removalsOf, rewritesOf, type Write } from "./change";
 import type { Project, Snapshot } from "./project";
-import { fingerprint, headOf, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
+import { countsOf, fingerprint, headOf, keyOf, nextNumber, type Review } from "./review";
+import { keepVersions } from "./versions";
 
 const MAX_TRIES = 3;
 
 /** The write would take the file past what an agent reads. Ask the user, then write with `force`. */
 export class OverFileLimit extends UserError {}
-
-export interface Write extends Pick<Change, "rename" | "remove"> {
-  /** `content` may differ from what was proposed. */
-  accept?: PendingProposal[];
-}
 
 /** Gives a new id to each pending proposal whose id the file has taken meanwhile, and reserves the file's ids. */
 export function settleIds(review: Review): LedgerRecord[] {
@@ -42,16 +39,18 @@ export function writePlaybook(project: Project, plan: (snapshot: Snapshot) => Wr
       await append(settleIds(await snapshot()));
       const before = await snapshot();
       const write = plan(before);
-      const edits = computeEdits(before.playbook, { ...write, add: write.accept, recount: savingCounts(before) });
+      const edits = editsOf(before, write);
       if (edits.length === 0) return false;
       const text = applyEdits(before.playbook.text, edits);
       if (!force && write.accept?.length) assertWithinFileLimit(project, text);
 
       // Recorded first: after a crash, the file's fingerprint tells whether the write happened.
       const id = randomUUID();
-      await append(recordsOf(id, write, before, fingerprint(project.review(text, before.state).playbook)));
+      const after = project.review(text, before.state).playbook;
+      await append(recordsOf(id, write, before, fingerprint(after)));
       if (!(await project.documents.edit(project.file.path, before.playbook.text, edits))) continue;
       await append([{ type: "head", write: id }]);
+      await keepVersions(project.root, [before.playbook, after]);
       return true;
     }
     throw new UserError(`${project.file.name} keeps changing, so nothing was written. Try again.`);
@@ -67,12 +66,17 @@ function assertWithinFileLimit(project: Project, text: string): void {
   );
 }
 
-function recordsOf(id: string, { accept = [], rename = [] }: Write, before: Snapshot, after: string): LedgerRecord[] {
+function recordsOf(id: string, write: Write, before: Snapshot, after: string): LedgerRecord[] {
+  const { accept = [], rename = [], summary } = write;
   const { state, document, playbook, head } = before;
   const onDisk = document.saved === document.text ? playbook : parsePlaybook(document.saved);
   const aliases = [
     ...accept.map((proposal) => ({ bullet: bulletKey(proposal), key: proposal.key })),
     ...rename.map(({ bullet, id }) => ({ bullet: bulletKey({ ...bullet, id }), key: keyOf(bullet, state) })),
+    ...rewritesOf(write).map(({ bullet, content }) => ({
+      bullet: bulletKey({ ...bullet, content }),
+      key: keyOf(bullet, state),
+    })),
   ];
   return [
     { type: "version", fingerprint: fingerprint(onDisk), write: headOf(onDisk, state) },
@@ -84,6 +88,23 @@ function recordsOf(id: string, { accept = [], rename = [] }: Write, before: Snap
       accepted: accept.map(({ key }) => key),
       aliases: aliases.filter(({ bullet, key }) => bullet !== key),
       votes: [...before.unsaved.values(), ...accept].flatMap(({ ids }) => ids),
+      summary,
+      before: fingerprint(playbook),
+      after,
+      removed: removalsOf(write).map(({ bullet, reason, into }) => {
+        const { id, section, content } = bullet;
+        const { helpful, harmful } = countsOf(bullet, before);
+        return {
+          key: keyOf(bullet, state),
+          id,
+          section,
+          content,
+          helpful,
+          harmful,
+          reason,
+          into: into && keyOf(into, state),
+        };
+      }),
       at: new Date().toISOString(),
     },
     { type: "version", fingerprint: after, write: id },

@@ -9,6 +9,8 @@ import type { Arguments, Flags } from "./flags";
 export interface Output {
   json: object;
   text: string;
+  /** `text` is a file's content, to be written exactly as it is. */
+  isData?: boolean;
   exitCode?: number;
 }
 

@@ -4,6 +4,7 @@ import { printable, tell, type Command } from "./command";
 import { describeFlags, parseArguments, type Flags } from "./flags";
 import { acceptProposals, list, rejectProposals, restoreRejection, saveWaitingCounts } from "./review-commands";
 import { evaluate, evolve, teach } from "./run-commands";
+import { check, exportBullets, importBullets, merge, showHistory, tidy } from "./upkeep-commands";
 
 const COMMANDS = new Map<string, Command>([
   ["evolve", evolve],
@@ -14,6 +15,12 @@ const COMMANDS = new Map<string, Command>([
   ["reject", rejectProposals],
   ["restore", restoreRejection],
   ["save-counts", saveWaitingCounts],
+  ["tidy", tidy],
+  ["check", check],
+  ["history", showHistory],
+  ["import", importBullets],
+  ["export", exportBullets],
+  ["merge", merge],
 ]);
 
 const COMMON_FLAGS: Flags = {
@@ -47,8 +54,9 @@ async function main([name, ...rest]: string[]): Promise<number> {
     );
     return 0;
   }
-  const { json, text, exitCode = 0 } = await command.run(args);
-  print(args.has("json") ? JSON.stringify(json) : printable(text));
+  const { json, text, isData, exitCode = 0 } = await command.run(args);
+  if (isData && !args.has("json") && !process.stdout.isTTY) process.stdout.write(text);
+  else print(args.has("json") ? JSON.stringify(json) : printable(text));
   return exitCode;
 }
 

@@ -19,6 +19,10 @@ export const MODEL_FLAGS: Flags = {
   generatorModel: { value: "NAME", help: "The model that attempts tasks." },
   reflectorModel: { value: "NAME", help: "The model that diagnoses attempts." },
   curatorModel: { value: "NAME", help: "The model that writes bullets." },
+  embeddingModel: {
+    value: "NAME",
+    help: "Shortlists bullets when tidying a large playbook. Without one, word overlap does.",
+  },
   judgeModel: { value: "NAME", help: "The model that grades by a rubric. Default: --model, or the Generator's." },
 };
 
@@ -34,7 +38,7 @@ function providerFrom(args: Arguments): Provider {
   if (provider === "claude") return { provider, program: programFrom(args, "claude") };
   if (provider !== "openai") throw new UserError(`--provider must be openai or claude, not "${provider}".`);
   const baseUrl = normaliseBaseUrl(args.text("baseUrl") ?? (process.env.OPENAI_BASE_URL || OPENAI_BASE_URL));
-  return { provider, baseUrl, apiKey: keyFor(baseUrl, process.env) };
+  return { provider, baseUrl, apiKey: keyFor(baseUrl, process.env), embeddingModel: args.text("embeddingModel") };
 }
 
 /** Programs are started in other folders, so a relative path is resolved here. */
@@ -49,6 +53,6 @@ export async function connectFrom(args: Arguments, roles: Role[]): Promise<Conne
     throw new UserError(
       `Name a model with --model, or one for each role with ${roles.map((role) => `--${role}-model`).join(", ")}.`,
     );
-  const { connect } = await import("../app/models");
-  return connect(providerFrom(args), names, roles);
+  const { connect, NO_MODEL } = await import("../app/models");
+  return roles.length === 0 ? NO_MODEL : connect(providerFrom(args), names, roles);
 }

@@ -1,10 +1,13 @@
-import { accept, reject, restore, saveCounts } from "../app/decisions";
+import { accept, findPending, reject, restore, saveCounts } from "../app/decisions";
+import type { Project } from "../app/project";
+import { isInAcceptAll } from "../app/review";
 import { reviewView } from "../app/views";
 import { UserError } from "../engine/errors";
 import { formatBullet } from "../playbook/syntax";
 import { describeIgnored, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
 import { STANDING_LABELS, type QuoteView, type ReviewView } from "../protocol/views";
-import { explainConsent, openProject, YES, type Command } from "./command";
+import { explainConsent, openProject, YES, type Command, type Output } from "./command";
+import type { Arguments } from "./flags";
 
 const describeQuote = ({ speaker, text, label }: QuoteView): string =>
   `${SPEAKER_NAMES[speaker]}: "${text}" (${label})`;
@@ -13,6 +16,7 @@ function describeReview({
   file,
   bullets,
   proposals,
+  upkeep,
   rejections,
   ignored,
   problems,
@@ -33,10 +37,20 @@ function describeReview({
       ),
     ),
     ...section(
+      "Tidying",
+      upkeep.map(({ key, reason, bullets, kind, content }) =>
+        [
+          `${key}: ${reason}`,
+          ...bullets.map(formatBullet),
+          ...(content ? [`${kind === "merge" ? "becomes" : "[own]"} ${content}`] : []),
+        ].join("\n    "),
+      ),
+    ),
+    ...section(
       "Rejections",
       rejections.map(
         ({ key, content, by, reason, restorable }) =>
-          `${content || "(no text)"}\n    by ${by === "user" ? "you" : "a check"}: ${reason || "no reason given"}${restorable ? ` (restore ${key})` : ""}`,
+          `${content || "(no text)"}\n    ${{ user: "rejected by you", code: "refused by a check", retired: "retired", moved: "moved" }[by]}: ${reason || "no reason given"}${restorable ? ` (restore ${key})` : ""}`,
       ),
     ),
     ...section(
@@ -77,12 +91,36 @@ export const list: Command = {
   },
 };
 
+async function acceptElsewhere(args: Arguments, project: Project): Promise<Output> {
+  const { acceptInto, suggestPlace } = await import("../app/placement");
+  const review = await project.snapshot();
+  const placed = [];
+  for (const proposal of args.has("all")
+    ? review.pending.filter(isInAcceptAll)
+    : args.operands.map((name) => findPending(review, name))) {
+    const file =
+      args.text("into") === "auto"
+        ? ((await suggestPlace(project, proposal)) ?? project.file.name)
+        : args.text("into")!;
+    placed.push({ file, id: await acceptInto(project, proposal.key, file, args.has("yes")).catch(explainConsent) });
+  }
+  return {
+    json: { accepted: placed.map(({ id }) => id), placed },
+    text: placed.map(({ id, file }) => `Accepted ${id} into ${file}.`).join("\n"),
+  };
+}
+
 export const acceptProposals: Command = {
   summary: "Write proposals into the file, with the votes that are waiting.",
   operands: "ID...",
   flags: {
     all: { help: "Accept every proposal, except those with no measured gain or more harm than help." },
     text: { value: "TEXT", help: "Accept one proposal with this text in place of its own." },
+    keep: { value: "ID", help: "In a conflict, the bullet to keep, or `own` for your own rule." },
+    into: {
+      value: "FILE",
+      help: "Accept into a nested instruction file, CLAUDE.local.md, or `auto` for the one that the evidence points to.",
+    },
     ...YES,
   },
   async run(args) {
@@ -90,9 +128,10 @@ export const acceptProposals: Command = {
       throw new UserError("Name the proposals to accept, or pass --all.");
     if (args.has("text") && args.operands.length !== 1) throw new UserError("--text goes with exactly one proposal.");
     const project = await openProject(args);
+    if (args.has("into")) return acceptElsewhere(args, project);
     const chosen = args.has("all")
       ? "all"
-      : args.operands.map((proposal) => ({ proposal, content: args.text("text") }));
+      : args.operands.map((proposal) => ({ proposal, content: args.text("text"), keep: args.text("keep") }));
     const accepted = await accept(project, chosen, args.has("yes")).catch(explainConsent);
     return { json: { accepted }, text: `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.` };
   },
@@ -110,14 +149,14 @@ export const rejectProposals: Command = {
 };
 
 export const restoreRejection: Command = {
-  summary: "Make a rejection a proposal again.",
+  summary: "Make a rejection a proposal again, or put a retired bullet back.",
   operands: "KEY",
   flags: {},
   async run(args) {
     const [key] = args.operands;
     if (!key || args.operands.length > 1) throw new UserError("Give one rejection's key, as `list` shows it.");
     await restore(await openProject(args), key);
-    return { json: { restored: key }, text: "It is a proposal again." };
+    return { json: { restored: key }, text: "Restored." };
   },
 };
 

@@ -16,6 +16,7 @@ import {
   runToProposals,
   settingsFrom,
 } from "./running";
+import { tidyRequest } from "./upkeep-commands";
 
 function namedTasks(args: Arguments): TaskSource | undefined {
   const source = {
@@ -72,13 +73,23 @@ export const evolve: Command = {
     noLabels: { help: "Keep expected answers from the Reflector." },
     votesOnly: { help: "Collect votes, and propose nothing." },
     resume: { help: "Continue the last run, without paying again for its finished calls." },
+    tidy: { help: "Tidy the playbook afterwards." },
     ...ACCEPT,
     ...RUN_FLAGS,
   },
   async run(args) {
     const project = await openProject(args);
     const plan = await planFrom(args, project, await evolveRequest(args, project));
-    if (!args.has("preview")) return runToProposals(args, project, plan);
+    if (!args.has("preview")) {
+      const learned = await runToProposals(args, project, plan);
+      if (!args.has("tidy") || learned.exitCode) return learned;
+      const tidied = await runToProposals(args, project, await planFrom(args, project, tidyRequest(args)));
+      return {
+        json: { ...learned.json, tidy: tidied.json },
+        text: `${learned.text}\n${tidied.text}`,
+        exitCode: tidied.exitCode,
+      };
+    }
     const { summary, notes, preview = "", calls, facts } = plan;
     return {
       json: { summary, notes, preview, calls, ...facts },

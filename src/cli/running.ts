@@ -58,7 +58,7 @@ export async function planFrom(args: Arguments, project: Project, request: RunRe
   const plan = await planRun(project, request);
   if (!plan.overBudget) return plan;
   if (!args.has("yes") || plan.kind === "teach")
-    throw new UserError(`${plan.overBudget} Prune it, raise --token-budget, or pass --votes-only.`);
+    throw new UserError(`${plan.overBudget} Run tidy, raise --token-budget, or pass --votes-only.`);
   tell(`${plan.overBudget} This run only collects votes.`);
   return planRun(project, { ...request, votesOnly: true });
 }
@@ -107,15 +107,18 @@ export const describeScores = ({ scores }: RunEnd): string[] =>
       `${label}: ${before ? `${percent(before)} → ` : ""}${percent(after)} on ${coverage(after)}`,
   );
 
+export const acceptAll = (args: Arguments, project: Project): Promise<string[]> =>
+  accept(project, "all", args.has("yes")).catch(explainConsent);
+
 /** For a run that leaves proposals. It honours --accept. */
 export async function runToProposals(args: Arguments, project: Project, plan: Plan): Promise<Output> {
   const end = await execute(args, project, plan);
   const { id, outcome, usage, overBudget, message } = end;
   const accepts = args.has("accept") && (outcome === "completed" || outcome === "capped");
-  const accepted = accepts ? await accept(project, "all", args.has("yes")).catch(explainConsent) : [];
+  const accepted = accepts ? await acceptAll(args, project) : [];
 
   const snapshot = await project.snapshot();
-  const { proposals, ignored } = reviewView(project, snapshot);
+  const { proposals, upkeep, ignored } = reviewView(project, snapshot);
   const scores = Object.fromEntries(Object.entries(end.scores).map(([name, { value }]) => [name, value]));
   const past = lastRun(snapshot)!;
   const lines = [
@@ -127,9 +130,10 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
       .map((rule) => `${project.file.name}:${rule.line + 1}: ${describeIgnored(rule)}: ${rule.content}`),
     outcome === "declined" && "Nothing more was spent. Pass --yes to learn anyway.",
     past.resumable && "Continue with --resume.",
-    overBudget && "The playbook is full, so lessons were turned away. Prune it, or raise --token-budget.",
+    overBudget && "The playbook is full, so lessons were turned away. Run tidy, or raise --token-budget.",
     accepted.length > 0 && `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.`,
-    proposals.length > 0 && `${plural(proposals.length, "proposal")} pending: see \`ace-playbook list\`.`,
+    proposals.length + upkeep.length > 0 &&
+      `${plural(proposals.length + upkeep.length, "proposal")} pending: see \`ace-playbook list\`.`,
   ];
   return {
     json: {
@@ -142,6 +146,7 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
       overBudget,
       accepted,
       proposals,
+      upkeep,
       ...plan.facts,
     },
     text: lines.filter(Boolean).join("\n"),

@@ -1,30 +1,22 @@
 // What code lets into the candidate playbook, whatever the Curator says.
 import { sameTextKey, toInertText } from "../playbook/content";
-import { applyChange } from "../playbook/edit";
-import { byteLength, playbookTokens } from "../playbook/measure";
 import { ownRules, statementsOf } from "../playbook/own-rules";
-import { parsePlaybook } from "../playbook/parse";
 import { holdsSecret, redactSecrets } from "../playbook/secrets";
 import { resolveSection, sectionPrefix } from "../playbook/sections";
 import { formatId } from "../playbook/syntax";
 import type { Playbook } from "../playbook/types";
+import { createSizer, type Limits } from "./budget";
 import { isWellFounded } from "./grounding";
 import type { Candidate, Draft, Evidence, Ruling } from "./ports";
 import { clip } from "./roles/blocks";
 import type { Operation } from "./roles/curator";
-import { ownRuleKey } from "./rules";
+import { ownRuleKey, statementsElsewhere } from "./rules";
 
 const MAX_BULLET_CHARS = 1000;
 /** A shorter question may well be a phrase that belongs in a rule. */
 const MIN_MEMORISED_CHARS = 40;
 
-export interface Limits {
-  tokenBudget: number;
-  /** For the whole file, where an agent reads no further. */
-  maxFileBytes?: number;
-}
-
-export type Submission = Omit<Operation, "sources"> & { evidence: Evidence[] };
+export type Submission = Omit<Operation, "sources"> & Pick<Draft, "evidence" | "counts">;
 
 /** Why a text may never enter the file, whoever wrote it. */
 export function unsafeReason(content: string): string | undefined {
@@ -32,24 +24,14 @@ export function unsafeReason(content: string): string | undefined {
   return holdsSecret(content) ? "It holds what looks like a secret." : undefined;
 }
 
-export function sizeReason(playbook: Playbook, { tokenBudget, maxFileBytes = Infinity }: Limits): string | undefined {
-  if (playbookTokens(playbook) > tokenBudget) return `The playbook would pass its budget of ${tokenBudget} tokens.`;
-  return byteLength(playbook.text) > maxFileBytes
-    ? `The file would pass ${maxFileBytes} bytes, where Codex stops reading.`
-    : undefined;
-}
-
-/** In tokens. */
-export const roomLeft = (playbook: Playbook, { tokenBudget, maxFileBytes = Infinity }: Limits): number =>
-  Math.min(tokenBudget - playbookTokens(playbook), Math.floor((maxFileBytes - byteLength(playbook.text)) / 4));
-
 /** Rules on each operation of each reply in turn. An admitted bullet counts against those after it. */
 export function admit(
   replies: Submission[][],
   candidate: Candidate,
   { nextNumber, editBudget, ...limits }: Limits & { nextNumber: number; editBudget: number },
 ): Ruling[] {
-  let { playbook } = candidate;
+  const { playbook } = candidate;
+  const sizer = createSizer(playbook, limits);
   const byText = <T extends { content: string }>(items: T[]): Map<string, T> =>
     new Map(items.map((item) => [sameTextKey(item.content), item]));
   const existing = byText<{ id: string; content: string }>(playbook.bullets);
@@ -58,6 +40,7 @@ export function admit(
   const own = new Map(
     ownRules(playbook).flatMap((rule) => statementsOf(rule).map((text) => [sameTextKey(text), rule] as const)),
   );
+  const elsewhere = statementsElsewhere(candidate);
   const admitted = new Map<string, Draft>();
 
   function rule(submission: Submission, isPastEditBudget: boolean): Ruling[] {
@@ -76,17 +59,23 @@ export function admit(
     if (bullet) return [refuse(`It repeats ${bullet.id}.`), ...support(candidate.find(bullet.id)?.key)];
     if (rejected.has(text)) return [refuse("You rejected this before.")];
     if (ownRule) return [refuse("Your own instructions already say this."), ...support(ownRuleKey(ownRule))];
+    if (elsewhere.has(text)) return [refuse(`${elsewhere.get(text)} already says this.`)];
     if (draft.evidence.length > 0 && !isWellFounded(draft.evidence)) return [{ kind: "wait", draft }];
     if (isPastEditBudget) return [refuse(`One reply may add only ${editBudget} bullets.`, true)];
-    if (draft.content.length > MAX_BULLET_CHARS)
+    if (!draft.counts && draft.content.length > MAX_BULLET_CHARS)
       return [refuse(`It is longer than ${MAX_BULLET_CHARS} characters.`, true)];
     if (isMemorised(text, draft.evidence)) return [refuse("It memorises one task.", true)];
 
     const id = formatId(sectionPrefix(draft.section), nextNumber);
-    const grown = parsePlaybook(applyChange(playbook, { add: [{ ...draft, id, helpful: 0, harmful: 0 }] }));
-    const tooBig = sizeReason(grown, limits);
+    const tooBig = sizer.add({
+      id,
+      section: draft.section,
+      content: draft.content,
+      helpful: 0,
+      harmful: 0,
+      ...draft.counts,
+    });
     if (tooBig) return [{ kind: "refuse", draft, reason: tooBig, restorable: true, overBudget: true }];
-    playbook = grown;
     nextNumber++;
     existing.set(text, { id, content: draft.content });
     admitted.set(text, draft);
@@ -101,14 +90,20 @@ export function admit(
 
 const isAdd = ({ type }: Submission): boolean => type.trim().toUpperCase() === "ADD";
 
-function toDraft({ section, content, evidence }: Submission, { sections }: Playbook): Draft {
+/** An imported bullet, which is one with counts, keeps its heading and its length. */
+function toDraft({ section, content, evidence, counts }: Submission, { sections }: Playbook): Draft {
   return {
     section: resolveSection(
       section,
       sections.map(({ title }) => title),
+      counts && toInertText(section),
     ),
-    content: typeof content === "string" ? redactSecrets(toInertText(clip(content, 10 * MAX_BULLET_CHARS))) : "",
+    content:
+      typeof content === "string"
+        ? redactSecrets(toInertText(counts ? content : clip(content, 10 * MAX_BULLET_CHARS)))
+        : "",
     evidence: [...evidence],
+    counts,
   };
 }
 

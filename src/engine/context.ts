@@ -4,6 +4,7 @@ import type { Settings } from "./settings";
 export interface RunContext {
   settings: Settings;
   ask: Ask;
+  signal: AbortSignal;
   emit: RunPorts["emit"];
   /** Computes a value once for the run, across resumes. */
   remember<T>(key: string, compute: () => T | Promise<T>): Promise<T>;
@@ -21,7 +22,7 @@ export async function withRun<T>(ports: RunPorts, work: (run: RunContext) => Pro
     return value;
   }
   try {
-    return await work({ settings, emit, ask: caller.ask, remember });
+    return await work({ settings, emit, ask: caller.ask, signal: ports.signal, remember });
   } finally {
     await caller.close();
   }

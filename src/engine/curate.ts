@@ -1,7 +1,8 @@
 // Diagnoses in, proposals out.
 import { OTHERS } from "../playbook/sections";
 import { closest } from "../playbook/similarity";
-import { admit, roomLeft, type Limits, type Submission } from "./admission";
+import { admit, type Submission } from "./admission";
+import { roomLeft, type Limits } from "./budget";
 import type { RunContext } from "./context";
 import { digest } from "./digest";
 import { CallFailed, keepCallFailure, MalformedReply } from "./errors";

@@ -3,6 +3,13 @@ import type { Score } from "./scores";
 
 export type Split = "dev" | "test";
 
+export interface Subject {
+  key: string;
+  label: string;
+  group: string;
+  text: string;
+}
+
 /** The one stream behind the sidebar, the command line and the journal. */
 export type RunEvent =
   /** `work` counts expected model calls; `progress` events add up to it. */
@@ -13,6 +20,9 @@ export type RunEvent =
   | { type: "call-failed"; key: string; role: Role; message: string; final: boolean; usage?: Usage }
   /** A value that a resumed run must see again. */
   | { type: "memo"; key: string; value: unknown }
-  | { type: "step"; step: number; trainScore?: Score }
+  | { type: "step"; step: number; trainScore?: Score; size?: { bullets: number; tokens: number } }
+  /** What the run works on. The key of each call holds its subject's key. */
+  | { type: "subjects"; subjects: Subject[] }
+  | { type: "best"; step: number }
   | { type: "evaluated"; split: Split; step: number; score: Score; byTask: Record<string, number> }
   | { type: "over-budget" };

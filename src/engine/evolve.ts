@@ -1,8 +1,9 @@
 // The ACE loop.
-import type { Limits } from "./admission";
+import { playbookTokens } from "../playbook/measure";
+import type { Limits } from "./budget";
 import { inBackground, type RunContext } from "./context";
 import { curate } from "./curate";
-import { createEvaluator, type Evaluate } from "./evaluate";
+import { announce, createEvaluator, type Evaluate } from "./evaluate";
 import type { Desk, Evidence } from "./ports";
 import { practise, type Practice } from "./practise";
 import { CALLS_PER_TRAIN_TASK, expectedWork, schedule, type Step } from "./schedule";
@@ -39,6 +40,7 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   const scores: Scores = {};
   run.emit({ type: "planned", steps: steps.length, work: expectedWork(tasks, steps) });
 
+  announce(run, "train", tasks.train);
   run.emit({ type: "phase", phase: "baseline" });
   const original = await run.remember("original", () => desk.fileText());
   const devBefore = await scoreDev(original, 0);
@@ -54,6 +56,7 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   run.emit({ type: "phase", phase: "validating" });
   const { best, standingOf } = selectBest(devBefore, await Promise.all(checkpoints));
   if (devBefore.length > 0) [scores.devBefore, scores.devBest] = onSameTasks(devBefore, best.results);
+  if (devBefore.length > 0) run.emit({ type: "best", step: best.step });
   const { pending } = await desk.candidate();
   await desk.rate(new Map(pending.map(({ key }) => [key, standingOf(key)])));
   if (tasks.test.length === 0) return { scores };
@@ -91,14 +94,17 @@ async function train(
     if (step.curates && !votesOnly) curatorWatch.note(await curate(run, evolution, step.number, uncurated.splice(0)));
 
     const trainScore = firstScores.length > 0 ? summarise(firstScores) : undefined;
-    run.emit({ type: "step", step: step.number, trainScore });
-    if (!step.scoresDev) return;
     const { playbook, pending, find } = await desk.candidate();
+    const size = { bullets: playbook.bullets.length, tokens: playbookTokens(playbook) };
+    run.emit({ type: "step", step: step.number, trainScore, size });
+    if (!step.scoresDev) return;
     const { text, proposals } = await run.remember(`version/${step.number}`, () => ({
       text: playbook.text,
       proposals: pending.filter(({ id }) => find(id)).map(({ key }) => key),
     }));
-    checkpoints.push(inBackground(scoreDev(text, step.number).then((results) => ({ proposals, results }))));
+    checkpoints.push(
+      inBackground(scoreDev(text, step.number).then((results) => ({ step: step.number, proposals, results }))),
+    );
   }
 
   // A batch starts while the one before is still being learned from. The lag is fixed, so the order of replies

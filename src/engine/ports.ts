@@ -1,5 +1,5 @@
 // What the engine needs from the world.
-import type { Bullet, Playbook } from "../playbook/types";
+import type { Bullet, Counts, Playbook } from "../playbook/types";
 import type { Episode, Quote } from "./episode";
 
 export type Role = "generator" | "reflector" | "curator" | "judge";
@@ -56,6 +56,8 @@ export interface Vote {
   source: string;
   label: string;
   tag: "helpful" | "harmful";
+  /** What the Reflector saw. */
+  why?: string;
 }
 
 /** A conversation in which the agent acted against a rule. It is not a vote: the rule may be right. */
@@ -89,6 +91,8 @@ export interface Candidate {
   find(id: string): CandidateBullet | undefined;
   /** Every pending proposal, also those left out of the playbook for doing harm. */
   pending: CandidateBullet[];
+  /** The other instruction files that the agent loads. A private one is never sent to a model. */
+  elsewhere: { name: string; text: string; isPrivate: boolean }[];
   /** Oldest first. */
   rejections: { content: string; reason: string; byUser: boolean }[];
 }
@@ -97,6 +101,8 @@ export interface Draft {
   section: string;
   content: string;
   evidence: Evidence[];
+  /** Those that an imported bullet came with. */
+  counts?: Counts;
 }
 
 export type Ruling =
@@ -127,4 +133,10 @@ export interface Desk {
   lessons(): Promise<{ fresh: Evidence[]; waiting: Evidence[] }>;
   /** Lessons are named by their episodes. */
   noteCuration(curation: { settled: string[]; waiting: string[]; sightings: Sighting[] }): Promise<void>;
+}
+
+/** Gives one vector for each text. `model` names the space that they are in. */
+export interface Embed {
+  model: string;
+  vectors(texts: string[], signal: AbortSignal): Promise<Float32Array[]>;
 }

@@ -43,7 +43,11 @@ export async function practise(run: RunContext, step: number, candidate: Candida
   if (first instanceof CallFailed) return { votes: [], failure: first };
   let diagnosis = await reflect(1, first);
   if (diagnosis instanceof CallFailed) return { score: first.score, votes: [], failure: diagnosis };
-  const votes = votesFrom(diagnosis, used(first), { source: task.key, label: task.id });
+  const votes = votesFrom(diagnosis, used(first), {
+    source: task.key,
+    label: task.id,
+    why: describeVote(task, first, diagnosis),
+  });
 
   let outcome = feedback(first) === undefined ? "Not scored" : fallsShort(first) ? "Failed" : "Passed";
   for (let round = 2; fallsShort(first) && round <= maxReflectionRounds; round++) {
@@ -75,12 +79,11 @@ export async function practise(run: RunContext, step: number, candidate: Candida
   return { score: first.score, votes, evidence };
 }
 
+const describeVote = ({ question }: Task, { answer }: ScoredAttempt, { mistake }: Reflection): string =>
+  `Asked “${clip(question, 120)}”, answered “${clip(answer, 60)}”. ${clip(mistake, 160)}`.trim();
+
 /** Only a bullet that the Reflector was shown can get its vote. */
-export function votesFrom(
-  { tags }: Reflection,
-  shown: CandidateBullet[],
-  from: Pick<Vote, "source" | "label">,
-): Vote[] {
+function votesFrom({ tags }: Reflection, shown: CandidateBullet[], from: Omit<Vote, "bullet" | "tag">): Vote[] {
   return tags.flatMap(({ id, tag }) => {
     const bullet = shown.find((bullet) => bullet.id === id);
     return bullet && (tag === "helpful" || tag === "harmful") ? [{ bullet: bullet.key, ...from, tag }] : [];

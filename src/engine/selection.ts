@@ -6,6 +6,7 @@ import { onSameTasks, type Results } from "./scores";
 export const MIN_DEV_TASKS = 20;
 
 export interface Checkpoint {
+  step: number;
   /** The keys of the proposals that the version held. */
   proposals: string[];
   results: Results;
@@ -18,7 +19,7 @@ export interface Selection {
 
 /** Only a strictly better score, on the same tasks, replaces the best. */
 export function selectBest(baseline: Results, checkpoints: Checkpoint[]): Selection {
-  let best: Checkpoint = { proposals: [], results: baseline };
+  let best: Checkpoint = { step: 0, proposals: [], results: baseline };
   let compared = false;
   for (const checkpoint of checkpoints) {
     const [{ value: incumbent }, { value: challenger }] = onSameTasks(best.results, checkpoint.results);

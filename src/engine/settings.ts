@@ -42,6 +42,13 @@ export const NUMBER_SETTINGS = {
     minimum: 1,
     description: "Turns of past conversations that one run reads, at one call each.",
   },
+  similarity: {
+    default: 0.9,
+    minimum: 0,
+    maximum: 1,
+    fraction: true,
+    description: "The cosine from which Tidy shows two embedded bullets to the model.",
+  },
   tokenBudget: {
     minimum: 1,
     description:

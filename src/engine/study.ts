@@ -1,5 +1,5 @@
 // Learning from past conversations: ACE's online mode, with no labels and no Generator.
-import type { Limits } from "./admission";
+import type { Limits } from "./budget";
 import { inBackground, type RunContext } from "./context";
 import { curateGroups } from "./curate";
 import type { Episode } from "./episode";
@@ -26,6 +26,15 @@ export interface Study {
 
 export async function study(run: RunContext, { episodes, desk, limits, votesOnly }: Study): Promise<void> {
   run.emit({ type: "planned", steps: episodes.length, work: episodes.length * CALLS_PER_EPISODE });
+  run.emit({
+    type: "subjects",
+    subjects: episodes.map(({ id, origin, at, turn }) => ({
+      key: id,
+      label: `${origin}, ${at.slice(0, 10)}`,
+      group: "turn",
+      text: clip(turn[0]?.text ?? "", 200),
+    })),
+  });
   run.emit({ type: "phase", phase: "reading" });
   const rules = rulesInFile(await desk.candidate());
   const briefing = episodeBriefing(rules);
@@ -60,10 +69,11 @@ function toReading(
   const tagged = tags.flatMap(({ id, tag }) =>
     rules.filter((rule) => rule.id === id).map((rule) => ({ ...rule, tag })),
   );
+  const why = `“${clip(quote?.text ?? turn[0]?.text ?? "", 160)}” ${clip(diagnosis.mistake, 160)}`.trim();
   // One conversation is one voice, however many of its turns say the same.
   const votes = tagged.flatMap(({ key, tag, isOwn, content }) =>
     (tag === "helpful" || tag === "harmful") && !isOwn && wasLoaded(content)
-      ? [{ bullet: key, source, label, tag } as const]
+      ? [{ bullet: key, source, label, tag, why } as const]
       : [],
   );
   if (!quote) return { episode, votes, sightings: [] };

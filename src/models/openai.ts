@@ -5,7 +5,7 @@ import type {
   ChatCompletionCreateParamsNonStreaming as Params,
 } from "openai/resources/chat/completions";
 import { CallFailed, ModelUnavailable } from "../engine/errors";
-import type { Model, ModelReply, ModelRequest, Role } from "../engine/ports";
+import type { Embed, Model, ModelReply, ModelRequest, Role } from "../engine/ports";
 import { estimateTokens } from "../playbook/measure";
 import { classifyError } from "./openai-errors";
 
@@ -71,6 +71,23 @@ export function createOpenAiModel(endpoint: Endpoint, names: Record<Role, string
     return toReply(completion, request, model);
   }
   return { complete };
+}
+
+export function createEmbedder(endpoint: Endpoint, model: string): Embed {
+  const client = createClient(endpoint);
+  return {
+    model: `${new URL(endpoint.baseUrl).hostname} ${model}`,
+    async vectors(input, signal) {
+      // Not every server can send base64, which the SDK asks for by default.
+      const request = client.embeddings.create(
+        { model, input, encoding_format: "float" },
+        { signal, maxRetries: 3, timeout: TIMEOUT_MS },
+      );
+      const { data } = await request.catch((error: unknown) => Promise.reject(classifyError(error, endpoint, model)));
+      if (data?.length !== input.length) throw new CallFailed(`${model} did not give one vector for each text.`);
+      return data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => Float32Array.from(embedding));
+    },
+  };
 }
 
 export async function listModels(endpoint: Endpoint): Promise<string[]> {

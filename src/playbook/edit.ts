@@ -18,7 +18,10 @@ export interface Change {
   add?: readonly Bullet[];
   recount?: readonly { bullet: PlacedBullet; counts: Counts }[];
   rename?: readonly { bullet: PlacedBullet; id: string }[];
+  rewrite?: readonly { bullet: PlacedBullet; content: string }[];
   remove?: readonly PlacedBullet[];
+  /** No lower id is to be given out again. */
+  nextNumber?: number;
 }
 
 export class BrokenRegionError extends Error {}
@@ -31,9 +34,12 @@ export function assertWritable({ problems }: Playbook): void {
 
 /** The edits are in order and do not overlap. */
 export function computeEdits(playbook: Playbook, change: Change): TextEdit[] {
-  const { add = [], recount = [], rename = [], remove = [] } = change;
+  const { add = [], recount = [], rename = [], rewrite = [], remove = [], nextNumber = 0 } = change;
   const removed = new Set(remove);
-  const next = [...add, ...rename].reduce((next, { id }) => Math.max(next, idNumber(id) + 1), playbook.nextNumber);
+  const next = [...add, ...rename].reduce(
+    (next, { id }) => Math.max(next, idNumber(id) + 1),
+    Math.max(playbook.nextNumber, nextNumber),
+  );
   const edits = [
     ...rename.map(({ bullet, id }) => ({ start: bullet.idStart + 1, end: idEnd(bullet) - 1, text: id })),
     ...recount
@@ -44,13 +50,25 @@ export function computeEdits(playbook: Playbook, change: Change): TextEdit[] {
         end: bullet.contentStart,
         text: ` ${formatCounts(counts)} `,
       })),
+    ...rewrite
+      .filter(({ bullet, content }) => content !== bullet.content)
+      .map(({ bullet, content }) => ({ start: bullet.contentStart, end: bullet.end, text: content })),
     ...removals(playbook, removed, add),
     ...(playbook.region ? insertions(playbook, playbook.region, add) : newRegion(playbook, add, next)),
-    ...(add.length + rename.length + remove.length > 0 ? counterEdit(playbook, next) : []),
+    ...(add.length + rename.length + remove.length > 0 || nextNumber > playbook.nextNumber
+      ? counterEdit(playbook, next)
+      : []),
   ];
   if (edits.length > 0) assertWritable(playbook);
-  return edits.sort((a, b) => a.start - b.start || a.end - b.end);
+  // A bullet of several lines takes the file's line ends.
+  const withLineEnds = (edit: TextEdit): TextEdit => ({
+    ...edit,
+    text: edit.text.replace(/\r?\n/g, lineEndNear(playbook.text, edit.start)),
+  });
+  return inOrder(edits.map((edit) => (edit.text.includes("\n") ? withLineEnds(edit) : edit)));
 }
+
+export const inOrder = (edits: TextEdit[]): TextEdit[] => edits.sort((a, b) => a.start - b.start || a.end - b.end);
 
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let result = "";

@@ -18,3 +18,8 @@ export const byNetScore = (a: Counts, b: Counts): number => netScore(b) - netSco
 /** From 1; bullets with one net score share a rank. */
 export const rankOf = (bullet: Counts, all: readonly Counts[]): number =>
   all.reduce((rank, other) => (netScore(other) > netScore(bullet) ? rank + 1 : rank), 1);
+
+export const sumCounts = (all: readonly Counts[]): Counts => ({
+  helpful: all.reduce((sum, { helpful }) => sum + helpful, 0),
+  harmful: all.reduce((sum, { harmful }) => sum + harmful, 0),
+});

@@ -24,10 +24,12 @@ export const standardIndex = (title: string): number => STANDARD_KEYS.indexOf(se
 
 export const sectionPrefix = (title: string): string => STANDARD_SECTIONS[standardIndex(title)]?.prefix ?? "misc";
 
-/** The title that a loosely written name means: one of the file's, a standard one, or else OTHERS. */
-export function resolveSection(name: string, titlesInFile: readonly string[]): string {
+/** The title that a loosely written name means: one of the file's, a standard one, or else `fallback`. */
+export function resolveSection(name: string, titlesInFile: readonly string[], fallback?: string): string {
   const key = sectionKey(name);
   return (
-    titlesInFile.find((title) => sectionKey(title) === key) ?? STANDARD_SECTIONS[standardIndex(name)]?.title ?? OTHERS
+    titlesInFile.find((title) => sectionKey(title) === key) ??
+    STANDARD_SECTIONS[standardIndex(name)]?.title ??
+    (fallback || OTHERS)
   );
 }

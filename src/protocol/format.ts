@@ -27,6 +27,7 @@ export function describeUsage({ calls, failedCalls, inputTokens, outputTokens }:
 
 export function describePhase({ kind, phase, step, steps }: LiveRun): string {
   if (kind === "evaluate") return "Scoring the file";
+  if (kind === "tidy") return "Comparing bullets";
   if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
   if (phase === "reading") return `Reading turn ${Math.min(step + 1, steps)} of ${steps}`;
   return {
@@ -37,8 +38,8 @@ export function describePhase({ kind, phase, step, steps }: LiveRun): string {
   }[phase];
 }
 
-export function describeOutcome({ kind, outcome }: PastRun): string {
-  const name = kind === "evaluate" ? "Evaluation" : "Run";
+export function describeOutcome({ kind, outcome }: Pick<PastRun, "kind" | "outcome">): string {
+  const name = kind === "evaluate" ? "Evaluation" : kind === "tidy" ? "Tidy" : "Run";
   return {
     completed: `${name} finished`,
     declined: "Dev is already perfect",

@@ -50,12 +50,24 @@ export interface ProposalView extends Omit<BulletView, "line"> {
   quote?: QuoteView;
 }
 
+/** A merge, a retirement or a conflict. */
+export interface UpkeepView {
+  key: string;
+  kind: "merge" | "retire" | "conflict";
+  reason: string;
+  bullets: BulletView[];
+  /** The text after a merge, or the user's own rule in a conflict. */
+  content?: string;
+  /** How many accepting it saves. */
+  tokens: number;
+}
+
 export interface RejectionView {
   key: string;
   content: string;
   section: string;
   reason: string;
-  by: "user" | "code";
+  by: "user" | "code" | "retired" | "moved";
   restorable: boolean;
 }
 
@@ -81,16 +93,21 @@ export interface ProposalDetails {
   evidence: EvidenceView[];
   similar?: Pick<BulletView, "id" | "content">;
   diff: DiffLine[];
+  /** A nested instruction file that the paths in its evidence point to. */
+  place?: string;
 }
 
 export interface ReviewView {
   file: string;
   bullets: BulletView[];
   proposals: ProposalView[];
+  upkeep: UpkeepView[];
   rejections: RejectionView[];
   ignored: IgnoredRule[];
   tokens: number;
   tokenBudget: number;
+  /** Its proposals can go to other files that the agent loads. */
+  isForCodingAgent: boolean;
   unsavedVotes: number;
   /** The editor holds changes that the disk, and so the agent, does not. */
   unsavedEdits: boolean;
@@ -111,7 +128,7 @@ export interface UsageView {
   outputTokens: number;
 }
 
-export type RunKind = "evolve" | "evaluate" | "study" | "teach";
+export type RunKind = "evolve" | "evaluate" | "study" | "teach" | "tidy";
 
 export interface LiveRun {
   kind: RunKind;
@@ -130,6 +147,7 @@ export interface LiveRun {
 
 export interface PastRun extends Pick<LiveRun, "kind" | "models" | "scores" | "usage" | "overBudget"> {
   id: string;
+  at: string;
   outcome: "completed" | "declined" | "stopped" | "capped" | "failed" | "interrupted" | "elsewhere";
   message?: string;
   resumable: boolean;

@@ -1,10 +1,10 @@
 // One run's events, appended as they happen, so that the run can resume without paying twice.
-import { appendFileSync, closeSync, openSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { appendFileSync, closeSync, fstatSync, openSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { digest } from "../engine/digest";
 import type { RunEvent } from "../engine/events";
 import { holdsSecret } from "../playbook/secrets";
-import { journalPath, prepareToWrite, toStateLine } from "./state-folder";
+import { journalPath, keepNewestBeside, prepareToWrite, toStateLine } from "./state-folder";
 import { ignoreMissing } from "./text-file";
 
 /** A call's `system` is the name of a `prompt` entry, since hundreds of calls share each one. */
@@ -18,25 +18,29 @@ export interface Journal {
   close(): void;
 }
 
-/** A line that cannot be read costs one call again, so it is passed over. */
-export async function readJournal(root: string, runId: string): Promise<JournalEntry[]> {
-  const text = (await readFile(journalPath(root, runId), "utf8").catch(ignoreMissing)) ?? "";
-  return text.split("\n").flatMap((line) => {
+const JOURNALS_KEPT = 50;
+
+/** Only lines that hold `containing` are parsed. One that cannot be read costs one call again, so it is passed over. */
+export async function* readJournal(root: string, runId: string, containing = [""]): AsyncGenerator<JournalEntry> {
+  const file = await open(journalPath(root, runId)).catch(ignoreMissing);
+  for await (const line of file?.readLines() ?? []) {
     try {
-      return (JSON.parse(line) as JournalEntry | null) ?? [];
+      const entry = containing.some((part) => line.includes(part)) && (JSON.parse(line) as JournalEntry | null);
+      if (entry) yield entry;
     } catch {
-      return [];
+      continue;
     }
-  });
+  }
 }
 
 export async function openJournal(root: string, runId: string): Promise<Journal> {
   const path = journalPath(root, runId);
   await prepareToWrite(root, path);
-  const earlier = await readJournal(root, runId);
+  const earlierCalls: RunEvent[] = [];
   const values = new Map<string, unknown>();
   const prompts = new Set<string>();
-  for (const entry of earlier) {
+  for await (const entry of readJournal(root, runId)) {
+    if (entry.type === "call" || entry.type === "call-failed") earlierCalls.push(entry);
     if (entry.type === "prompt") prompts.add(entry.name);
     if (entry.type === "memo") values.set(entry.key, entry.value);
     // A redacted answer would score differently, so that call is made again.
@@ -46,11 +50,12 @@ export async function openJournal(root: string, runId: string): Promise<Journal>
 
   const file = openSync(path, "a");
   // Starts a fresh line after one that a crash cut short.
-  if (earlier.length > 0) appendFileSync(file, "\n");
+  if (fstatSync(file).size > 0) appendFileSync(file, "\n");
+  await keepNewestBeside(path, JOURNALS_KEPT);
   // Synchronous, so that a finished call is on disk before anything depends on it.
   const append = (entry: JournalEntry): void => appendFileSync(file, toStateLine(entry));
   return {
-    earlierCalls: earlier.filter((entry): entry is RunEvent => entry.type === "call" || entry.type === "call-failed"),
+    earlierCalls,
     recall: (key) => values.get(key),
     write(event) {
       if (event.type === "progress") return;

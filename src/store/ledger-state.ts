@@ -1,6 +1,7 @@
 // What a ledger's records add up to.
 import { digest } from "../engine/digest";
 import type { Evidence, Standing, Vote } from "../engine/ports";
+import { describeUpkeep, type Upkeep } from "../engine/upkeep";
 import { idNumber } from "../playbook/syntax";
 import type { LedgerRecord, RecordOf } from "./records";
 
@@ -8,6 +9,9 @@ export type Proposal = RecordOf<"proposed"> & { standing: Standing };
 
 export interface Rejection extends Omit<RecordOf<"refused">, "type"> {
   byUser: boolean;
+  /** Set when what was rejected is not a bullet's text. */
+  isUpkeep?: boolean;
+  movedTo?: string;
 }
 
 export interface RunRecord {
@@ -22,6 +26,7 @@ export interface LedgerState {
   nextNumber: number;
   proposals: Map<string, Proposal>;
   rejections: Map<string, Rejection>;
+  upkeep: Upkeep[];
   votes: Map<string, RecordOf<"voted">>;
   /** By rule, then by conversation. */
   sightings: Map<string, Map<string, RecordOf<"sighted">>>;
@@ -41,6 +46,7 @@ export const emptyState = (revision = 0): LedgerState => ({
   nextNumber: 1,
   proposals: new Map(),
   rejections: new Map(),
+  upkeep: [],
   votes: new Map(),
   sightings: new Map(),
   episodes: new Map(),
@@ -52,10 +58,6 @@ export const emptyState = (revision = 0): LedgerState => ({
   head: null,
   runs: new Map(),
 });
-
-export const bulletKey = ({ id, content }: { id: string; content: string }): string => `${id}/${digest(content)}`;
-
-export const idInKey = (key: string): string => key.slice(0, key.indexOf("/"));
 
 /** One source giving one tag to one bullet is one vote. */
 export const voteId = ({ bullet, source, tag }: Vote): string => digest(bullet, source, tag);
@@ -91,7 +93,14 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
         if (rated) rated.standing = record.standing;
       }
       return;
+    case "upkeep":
+      state.upkeep = record.items;
+      return;
     case "rejected":
+      for (const item of state.upkeep.filter(({ key }) => key === record.key)) {
+        const described = { section: "", content: describeUpkeep(item), evidence: [], isUpkeep: true };
+        state.rejections.set(record.key, { ...described, ...record, restorable: true, byUser: true });
+      }
       if (proposal) moveToEnd(state.rejections, record.key, { ...proposal, ...record, restorable: true, byUser: true });
       return;
     case "restored":

@@ -28,7 +28,11 @@ const Evidence = z.object({
   quote: z.optional(Quote),
 });
 
+const Counts = z.object({ helpful: count, harmful: count });
+const Member = z.object({ key: text, id: bulletId, content: text });
+
 const draft = {
+  counts: z.optional(Counts),
   key: text,
   section: text,
   content: text,
@@ -52,16 +56,31 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("proposed", { ...draft, id: bulletId }),
   record("refused", { ...draft, reason: text, restorable: z.boolean() }),
   record("supported", { key: text, evidence: z.array(Evidence) }),
+  /** What Tidy last suggested, in place of all that it suggested before. */
+  record("upkeep", {
+    items: z.array(
+      z.object({
+        key: text,
+        kind: z.enum(["merge", "retire", "conflict"]),
+        members: z.array(Member).check(z.minLength(1)),
+        reason: text,
+        /** A merge's new text, or the user's own rule in a conflict. */
+        content: z.optional(text),
+      }),
+    ),
+  }),
   record("submitted", { key: text }),
   record("renumbered", { key: text, id: bulletId }),
   record("rated", { keys: z.array(text), standing: z.enum(["recommended", "unvalidated", "no-gain"]) }),
-  record("rejected", { key: text, reason: text, at: text }),
+  /** With `movedTo`, the proposal was accepted into that other file. */
+  record("rejected", { key: text, reason: text, movedTo: z.optional(text), at: text }),
   record("restored", { key: text }),
   record("voted", {
     bullet: text,
     source: text,
     label: text,
     tag: z.enum(["helpful", "harmful"]),
+    why: z.optional(text),
     run: z.optional(runId),
     at: text,
   }),
@@ -86,6 +105,12 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     /** Bullets that entered the file under a new id or text: `bullet` is a new name for `key`. */
     aliases: z.array(z.object({ bullet: text, key: text })),
     votes: z.array(text),
+    summary: text,
+    /** Fingerprints, which name the stored versions. */
+    before: fileName,
+    after: fileName,
+    /** Bullets that left the file, with their counts. `into` is the key of the bullet that took a merged one in. */
+    removed: z.array(z.extend(Counts, { ...Member.shape, section: text, reason: text, into: z.optional(text) })),
     at: text,
   }),
   /** A playbook with this fingerprint holds the write `write`, and those before it. */
@@ -94,12 +119,13 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("head", { write: z.nullable(text) }),
   record("run-started", {
     id: runId,
-    kind: z.enum(["evolve", "evaluate", "study", "teach"]),
+    kind: z.enum(["evolve", "evaluate", "study", "teach", "tidy"]),
     pid: z.int().check(z.gt(0)),
     source: z.record(text, text),
     settings: z.record(text, z.unknown()),
     votesOnly: z.boolean(),
-    models: z.array(text),
+    /** By role. */
+    models: z.record(text, text),
     at: text,
   }),
   record("run-ended", {

@@ -1,5 +1,5 @@
 // `.ace/state`: its format version and its places.
-import { lstat, mkdir, readFile, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
@@ -21,6 +21,9 @@ export const journalPath = (root: string, runId: string): string => join(stateFo
 
 export const excerptPath = (root: string, episode: string): string =>
   join(stateFolder(root), "excerpts", `${episode}.txt`);
+
+export const versionPath = (root: string, fingerprint: string): string =>
+  join(stateFolder(root), "versions", `${fingerprint}.md`);
 
 export const cachePath = (root: string, name: string): string => join(stateFolder(root), "cache", name);
 
@@ -56,3 +59,20 @@ export async function prepareToWrite(root: string, path: string): Promise<void> 
 /** One line of a state file. Everything stored passes through here, and so loses its secrets. */
 export const toStateLine = (value: unknown): string =>
   `${JSON.stringify(value, (_, item: unknown) => (typeof item === "string" && item.length > 11 ? redactSecrets(item) : item))}\n`;
+
+/** Deletes all but the newest files in the folder of `path`. */
+export async function keepNewestBeside(path: string, count: number): Promise<void> {
+  const names = await readdir(dirname(path));
+  if (names.length <= count) return;
+  const files = await Promise.all(
+    names
+      .map((name) => join(dirname(path), name))
+      .map(async (file) => ({ file, time: (await lstat(file).catch(ignoreMissing))?.mtimeMs ?? 0 })),
+  );
+  await Promise.all(
+    files
+      .sort((a, b) => b.time - a.time)
+      .slice(count)
+      .map(({ file }) => rm(file, { force: true })),
+  );
+}

@@ -15,6 +15,7 @@ const OTHER_RECORD =
 const FAILED =
   /^Script failed|^(?:Process exited with code|Exit code:) [1-9]|"exit_code":\s*[1-9]|^(?:apply_patch verification failed|patch rejected)/m;
 const REFUSED = /^(?:exec command|patch) rejected by user\s*$/m;
+const SCRIPTED_COMMAND = /\bcmd:\s*("(?:[^"\\]|\\.){1,5000}")/g;
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\"]+)/g;
 
 function parsed(json: string): unknown {
@@ -29,7 +30,8 @@ function describeAction({ name, input, arguments: args, action }: Fields): strin
   const source = string(input) || string(args);
   const files = [...source.matchAll(PATCHED_FILE)].map(([, path]) => path);
   if (files.length > 0) return `Edit ${files.join(", ")}`;
-  return input ? source : describeCall(string(name) || "shell", action ?? parsed(source));
+  const commands = [...source.matchAll(SCRIPTED_COMMAND)].map(([, command]) => string(parsed(command!)));
+  return input ? commands.join("; ") || source : describeCall(string(name) || "shell", action ?? parsed(source));
 }
 
 /** Output comes wrapped in timings, and sometimes in JSON. */

@@ -1,51 +1,85 @@
 import * as vscode from "vscode";
-import { castVote, fixDuplicateIds, saveCounts } from "../app/decisions";
+import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../app/decisions";
 import type { Vote } from "../engine/ports";
 import { openExcerpt } from "./excerpts";
-import { createFile, prune, switchFile } from "./file-commands";
-import { change, reportErrors } from "./guards";
-import type { BulletLink, QuoteLink } from "./hover";
-import { acceptWithConsent } from "./intents";
+import { createFile, switchFile } from "./file-commands";
+import { change, reportErrors, withFileLimitConsent } from "./guards";
+import { compareVersion, restoreFromHistory } from "./history-view";
 import { chooseModel } from "./model-picker";
 import { configuredBaseUrl } from "./model-settings";
 import type { Services } from "./services";
+import type { Session } from "./session";
+
+/** What a hover's link, a quick fix or a row of the history passes. The palette passes nothing. */
+interface Argument {
+  folder?: string;
+  key: string;
+  reason?: string;
+  episode: string;
+  quote: string;
+  version: string;
+  summary: string;
+  id?: string;
+}
 
 export function registerCommands(services: Services): vscode.Disposable {
   const { sessions, runner, keys } = services;
+  const at = ({ folder }: Argument): Session => sessions.requireAt(folder);
   const runs = (): Promise<typeof import("./run-commands")> => import("./run-commands");
+  const upkeep = (): Promise<typeof import("./upkeep-commands")> => import("./upkeep-commands");
 
-  async function vote({ folder, key }: BulletLink, tag: Vote["tag"]): Promise<void> {
-    await change(sessions.requireAt(folder), (project) => castVote(project, key, tag));
+  async function vote(given: Argument, tag: Vote["tag"]): Promise<void> {
+    await change(at(given), (project) => castVote(project, given.key, tag));
     // An open hover would go on showing the old counts.
     await vscode.commands.executeCommand("editor.action.hideHover");
   }
 
-  const commands: Record<string, (link: BulletLink & QuoteLink) => unknown> = {
-    evolve: async () => (await createFile(sessions.requireActive())) && (await runs()).startRun(services, "evolve"),
+  function setApiKey(): Promise<boolean> {
+    const baseUrl = configuredBaseUrl();
+    return baseUrl ? keys.ask(baseUrl) : chooseModel(keys);
+  }
+
+  const commands: Record<string, (given: Argument) => unknown> = {
+    evolve: async (given) => (await createFile(at(given))) && (await runs()).startRun(services, "evolve"),
+    teach: async (given) => (await createFile(at(given))) && (await runs()).teach(services),
     evaluate: async () => (await runs()).startRun(services, "evaluate"),
+    tidy: async () => (await runs()).tidy(services),
     resume: async () => (await runs()).resumeRun(services),
-    teach: async () => (await createFile(sessions.requireActive())) && (await runs()).teach(services),
-    openExcerpt: async (link) => openExcerpt(await sessions.requireAt(link.folder).requireProject(), link),
+    stop: () => runner.stop(),
+
+    acceptAll: (given) =>
+      change(at(given), (project) => withFileLimitConsent((force) => accept(project, "all", force))),
+    saveCounts: (given) => change(at(given), saveCounts),
+    voteHelpful: (given) => vote(given, "helpful"),
+    voteHarmful: (given) => vote(given, "harmful"),
+    retire: (given) => change(at(given), (project) => retire(project, given.key, given.reason)),
+    fixDuplicateIds: (given) => change(at(given), fixDuplicateIds),
+    convertToBullets: async () => (await upkeep()).convertSelection(services),
+
+    showReport: async ({ id }) => (await import("./report-panel")).showReport(services, id),
+    compareVersion: (given) => compareVersion(at(given), given),
+    restoreVersion: (given) => restoreFromHistory(at(given), given),
+    showBulletHistory: async (given) => (await upkeep()).showBulletHistory(at(given), given.key),
+    copyEvidence: async (given) => (await upkeep()).copyEvidence(at(given), given.key),
+    openExcerpt: async (given) => openExcerpt(await at(given).requireProject(), given),
+
+    import: async (given) => (await upkeep()).importBullets(at(given)),
+    export: async (given) => (await upkeep()).exportBullets(at(given)),
+    mergeConflict: async (given) => (await upkeep()).mergeConflict(at(given)),
+    installMergeDriver: async (given) => (await upkeep()).setUpMergeDriver(at(given), services),
+
+    switchFile: () => switchFile(sessions),
+    createFile: (given) => createFile(at(given)),
+    chooseModel: () => chooseModel(keys),
+    setApiKey,
     walkthrough: () =>
       vscode.commands.executeCommand("workbench.action.openWalkthrough", "ace-playbook.ace-playbook#start"),
-    stop: () => runner.stop(),
-    acceptAll: () => change(sessions.requireActive(), (project) => acceptWithConsent(project, "all")),
-    saveCounts: () => change(sessions.requireActive(), saveCounts),
-    fixDuplicateIds: () => change(sessions.requireActive(), fixDuplicateIds),
-    voteHelpful: (link) => vote(link, "helpful"),
-    voteHarmful: (link) => vote(link, "harmful"),
-    prune: () => prune(sessions.requireActive()),
-    switchFile: () => switchFile(sessions),
-    createFile: () => createFile(sessions.requireActive()),
-    chooseModel: () => chooseModel(keys),
-    setApiKey: () => {
-      const baseUrl = configuredBaseUrl();
-      return baseUrl ? keys.ask(baseUrl) : chooseModel(keys);
-    },
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`ace.${name}`, (link: BulletLink & QuoteLink) => reportErrors(() => run(link))),
+      vscode.commands.registerCommand(`ace.${name}`, (given?: Argument) =>
+        reportErrors(() => run({ ...given } as Argument)),
+      ),
     ),
   );
 }

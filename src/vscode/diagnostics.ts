@@ -1,50 +1,96 @@
 import * as vscode from "vscode";
+import { sizeFindings, staleFindings, type Finding } from "../app/check";
+import { splitLines } from "../playbook/lines";
+import type { Session } from "./session";
 import type { Sessions } from "./sessions";
+import { debounced } from "./timing";
 
-const SOURCE = "ACE";
+export const SOURCE = "ACE";
+export const GIT_CONFLICT = "git-conflict";
+
+const CONFLICT_MARKER = /^<{7} /m;
 
 export function registerDiagnostics(sessions: Sessions): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection("ace");
+  // By the text of the line, so that a finding follows its rule until the next search.
+  const stale = new WeakMap<Session, Map<string, Finding[]>>();
 
-  function update(): void {
-    collection.clear();
-    for (const document of vscode.workspace.textDocuments) {
-      const problems = sessions.reviewOf(document)?.playbook.problems;
-      if (!problems) continue;
-      const diagnostics = problems.map(({ kind, line, message }) => {
-        const severity = kind === "broken-marker" ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
-        return Object.assign(new vscode.Diagnostic(document.lineAt(line).range, message, severity), {
-          source: SOURCE,
-          code: kind,
-        });
-      });
-      collection.set(document.uri, diagnostics);
-    }
+  function diagnosticsOf(session: Session, document: vscode.TextDocument): vscode.Diagnostic[] {
+    const playbook = session.reviewOf(document)?.playbook;
+    if (!playbook || session.current.state !== "ready") return [];
+    const conflict = playbook.region && CONFLICT_MARKER.exec(playbook.text);
+    if (conflict)
+      return [
+        diagnostic(document, {
+          kind: GIT_CONFLICT,
+          line: document.positionAt(conflict.index).line,
+          message: "Git could not merge this playbook.",
+        }),
+      ];
+    const byText = stale.get(session);
+    const followed = byText?.size
+      ? splitLines(playbook.text).flatMap(({ text }, line) =>
+          (byText.get(text) ?? []).map((finding) => ({ ...finding, line })),
+        )
+      : [];
+    return [
+      ...playbook.problems,
+      ...sizeFindings(session.current.project, playbook, session.tokenBudget),
+      ...followed,
+    ].map((finding) => diagnostic(document, finding));
   }
 
-  function provideCodeActions(_: unknown, __: unknown, context: vscode.CodeActionContext): vscode.CodeAction[] {
-    const diagnostics = context.diagnostics.filter(({ source, code }) => source === SOURCE && code === "duplicate-id");
-    if (diagnostics.length === 0) return [];
-    const title = "Give the duplicates new ids";
-    return [
-      {
-        title,
-        kind: vscode.CodeActionKind.QuickFix,
-        isPreferred: true,
-        diagnostics,
-        command: { title, command: "ace.fixDuplicateIds" },
-      },
-    ];
+  function show(): void {
+    const owned = vscode.workspace.textDocuments.flatMap((document) => {
+      const session = sessions.ownerOf(document);
+      return session ? [[document.uri, diagnosticsOf(session, document)] as [vscode.Uri, vscode.Diagnostic[]]] : [];
+    });
+    collection.forEach((uri) => owned.some(([other]) => other.toString() === uri.toString()) || collection.delete(uri));
+    for (const [uri, diagnostics] of owned) collection.set(uri, diagnostics);
+  }
+
+  const searchForStale = debounced(1000, async () => {
+    for (const session of vscode.workspace.isTrusted ? sessions.all : []) {
+      const { current } = session;
+      if (current.state !== "ready" || !vscode.workspace.textDocuments.some((document) => session.owns(document)))
+        continue;
+      const { playbook } = current.snapshot;
+      const findings = await staleFindings(current.project, playbook).catch(() => []);
+      const lines = findings.length > 0 ? splitLines(playbook.text) : [];
+      stale.set(
+        session,
+        new Map(findings.map(({ line }) => [lines[line]!.text, findings.filter((finding) => finding.line === line)])),
+      );
+    }
+    show();
+  });
+  function update(): void {
+    show();
+    searchForStale.request();
   }
 
   return vscode.Disposable.from(
     collection,
+    searchForStale,
     sessions.onDidChange(update),
     vscode.workspace.onDidOpenTextDocument((document) => sessions.ownerOf(document) && update()),
-    vscode.languages.registerCodeActionsProvider(
-      { scheme: "file" },
-      { provideCodeActions },
-      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    // Files may have gone while the user was elsewhere.
+    vscode.window.onDidChangeActiveTextEditor(
+      (editor) => editor && sessions.ownerOf(editor.document) && searchForStale.request(),
     ),
   );
+}
+
+function diagnostic(
+  document: vscode.TextDocument,
+  { kind, line, message, name }: Omit<Finding, "kind"> & { kind: string },
+): vscode.Diagnostic {
+  const { range, text } = document.lineAt(line);
+  const column = name ? text.indexOf(name) : -1;
+  const where = column === -1 ? range : new vscode.Range(line, column, line, column + name!.length);
+  const severity =
+    kind === "broken-marker" || kind === GIT_CONFLICT
+      ? vscode.DiagnosticSeverity.Error
+      : vscode.DiagnosticSeverity.Warning;
+  return Object.assign(new vscode.Diagnostic(where, message, severity), { source: SOURCE, code: kind });
 }

@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import * as vscode from "vscode";
 import { diskDocuments, type Documents } from "../app/documents";
+import type { TextEdit } from "../playbook/types";
 
 const realPaths = new WeakMap<vscode.TextDocument, string>();
 
@@ -37,6 +38,19 @@ async function saveAsItIs(document: vscode.TextDocument): Promise<void> {
   await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
 }
 
+/** `skipped` is the length of a byte order mark that the edits count and the document does not. */
+export function toWorkspaceEdit(document: vscode.TextDocument, edits: TextEdit[], skipped = 0): vscode.WorkspaceEdit {
+  const change = new vscode.WorkspaceEdit();
+  for (const { start, end, text } of edits) {
+    change.replace(
+      document.uri,
+      new vscode.Range(document.positionAt(start - skipped), document.positionAt(end - skipped)),
+      text,
+    );
+  }
+  return change;
+}
+
 export const editorDocuments: Documents = {
   async read(path) {
     const onDisk = await diskDocuments.read(path);
@@ -52,15 +66,7 @@ export const editorDocuments: Documents = {
       return !document?.isDirty && diskDocuments.edit(path, base, edits);
     }
     const hadUnsavedEdits = document.isDirty;
-    const change = new vscode.WorkspaceEdit();
-    for (const { start, end, text } of edits) {
-      change.replace(
-        document.uri,
-        new vscode.Range(document.positionAt(start - bom), document.positionAt(end - bom)),
-        text,
-      );
-    }
-    if (!(await vscode.workspace.applyEdit(change))) return false;
+    if (!(await vscode.workspace.applyEdit(toWorkspaceEdit(document, edits, bom)))) return false;
     if (!hadUnsavedEdits) await saveAsItIs(document);
     return true;
   },

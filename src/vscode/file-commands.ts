@@ -1,16 +1,10 @@
-// Choosing, creating and pruning the instruction file.
+// Choosing and creating the instruction file.
 import { realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { removeBullets } from "../app/decisions";
-import { countsOf } from "../app/review";
-import { bulletTokens, netScore } from "../playbook/measure";
-import { plural } from "../protocol/format";
 import { listInstructionFiles } from "../store/instruction-file";
-import { bulletKey } from "../store/ledger-state";
 import { revealLine } from "./documents";
-import { change, requireTrust } from "./guards";
-import { withoutIcons } from "./markdown";
+import { requireTrust } from "./guards";
 import type { Session } from "./session";
 import type { Sessions } from "./sessions";
 
@@ -74,34 +68,4 @@ export async function createFile(session: Session): Promise<boolean> {
   await session.refresh({ relocate: true });
   await revealLine((await session.requireProject()).file.path);
   return true;
-}
-
-export function prune(session: Session): Promise<void> {
-  return change(session, async (project) => {
-    const review = await project.snapshot();
-    const items = review.playbook.bullets
-      .map((bullet) => ({ bullet, counts: countsOf(bullet, review), tokens: bulletTokens(bullet) }))
-      .sort((a, b) => netScore(a.counts) / a.tokens - netScore(b.counts) / b.tokens || b.tokens - a.tokens)
-      .map(({ bullet, counts, tokens }) => ({
-        label: withoutIcons(bullet.content),
-        detail: `${bullet.id} · ▲${counts.helpful} ▼${counts.harmful} · ${plural(tokens, "token")}`,
-        bullet,
-      }));
-    const placeHolder =
-      items.length > 0
-        ? "Tick the bullets to remove. The least useful for their size come first."
-        : "The file has no bullets. Reject proposals to make room.";
-    const picked = await vscode.window.showQuickPick(items, {
-      title: "ACE: Prune Playbook",
-      placeHolder,
-      canPickMany: true,
-    });
-    if (!picked?.length) return;
-    // With the file open, Undo brings them back.
-    await revealLine(project.file.path, picked[0]!.bullet.line);
-    await removeBullets(
-      project,
-      picked.map(({ bullet }) => bulletKey(bullet)),
-    );
-  });
 }

@@ -1,6 +1,7 @@
 // The guards around everything that the user can start.
 import * as vscode from "vscode";
 import type { Project } from "../app/project";
+import { OverFileLimit } from "../app/write";
 import { KeyRefused, messageOf, UserError } from "../engine/errors";
 import { withoutLinks } from "./markdown";
 import type { Session } from "./session";
@@ -28,5 +29,14 @@ export async function change(session: Session, work: (project: Project) => Promi
     await work(await session.requireProject());
   } finally {
     await session.refresh();
+  }
+}
+
+export async function withFileLimitConsent(write: (force: boolean) => Promise<unknown>): Promise<void> {
+  try {
+    await write(false);
+  } catch (error) {
+    if (!(error instanceof OverFileLimit)) throw error;
+    if (await vscode.window.showWarningMessage(error.message, { modal: true }, "Accept Anyway")) await write(true);
   }
 }

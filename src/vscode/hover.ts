@@ -9,19 +9,14 @@ import type { IgnoredRule, QuoteView } from "../protocol/views";
 import { appendPlain, commandLink } from "./markdown";
 import type { Sessions } from "./sessions";
 
-/** How a hover's link names a bullet. */
-export interface BulletLink {
-  folder: string;
-  key: string;
-}
-
-export interface QuoteLink {
-  folder: string;
-  episode: string;
-  quote: string;
-}
-
-const COMMANDS = ["ace.voteHelpful", "ace.voteHarmful", "ace.openExcerpt"];
+const ACTIONS = {
+  "ace.voteHelpful": "$(thumbsup) Helpful",
+  "ace.voteHarmful": "$(thumbsdown) Harmful",
+  "ace.showBulletHistory": "$(history) History",
+  "ace.copyEvidence": "$(copy) Copy Evidence",
+  "ace.retire": "$(archive) Retire",
+};
+const COMMANDS = [...Object.keys(ACTIONS), "ace.openExcerpt"];
 const QUOTES_SHOWN = 3;
 
 export function bulletOn({ playbook }: Review, line: number): PlacedBullet | undefined {
@@ -102,11 +97,10 @@ function ignoring(rule: IgnoredRule, folder: string): vscode.MarkdownString {
   return markdown;
 }
 
-function actions(link: BulletLink): vscode.MarkdownString {
+function actions(link: { folder: string; key: string }): vscode.MarkdownString {
   return block(
-    [
-      commandLink("$(thumbsup) Helpful", "ace.voteHelpful", link),
-      commandLink("$(thumbsdown) Harmful", "ace.voteHarmful", link),
-    ].join(" &emsp; "),
+    Object.entries(ACTIONS)
+      .map(([command, label]) => commandLink(label, command, link))
+      .join(" &emsp; "),
   );
 }

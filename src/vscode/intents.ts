@@ -1,48 +1,46 @@
 // What each thing that the user does in the sidebar leads to.
 import * as vscode from "vscode";
 import { accept, reject, restore, type Acceptance } from "../app/decisions";
-import type { Project } from "../app/project";
-import { OverFileLimit } from "../app/write";
 import type { Intent, Update } from "../protocol/messages";
 import { revealLine } from "./documents";
 import { openExcerpt } from "./excerpts";
-import { change } from "./guards";
+import { change, withFileLimitConsent } from "./guards";
 import type { Sessions } from "./sessions";
-
-export async function acceptWithConsent(project: Project, chosen: Acceptance[] | "all"): Promise<void> {
-  try {
-    await accept(project, chosen);
-  } catch (error) {
-    if (!(error instanceof OverFileLimit)) throw error;
-    if (await vscode.window.showWarningMessage(error.message, { modal: true }, "Accept Anyway"))
-      await accept(project, chosen, true);
-  }
-}
 
 export async function carryOut(intent: Exclude<Intent, { type: "ready" }>, sessions: Sessions): Promise<Update | void> {
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
   const session = sessions.requireActive();
+  const acceptChosen = (chosen: Acceptance[]): Promise<void> =>
+    change(session, (project) => withFileLimitConsent((force) => accept(project, chosen, force)));
   switch (intent.type) {
     case "inspect": {
-      const { proposalDetails } = await import("../app/details");
-      const details = session.current.state === "ready" && proposalDetails(session.current.snapshot, intent.key);
-      return details ? { type: "details", details } : undefined;
+      const [{ proposalDetails }, { suggestPlace }] = await Promise.all([
+        import("../app/details"),
+        import("../app/placement"),
+      ]);
+      if (session.current.state !== "ready") return undefined;
+      const { project, snapshot } = session.current;
+      const details = proposalDetails(snapshot, intent.key);
+      const proposal = vscode.workspace.isTrusted ? snapshot.pending.find(({ key }) => key === intent.key) : undefined;
+      return (
+        details && {
+          type: "details",
+          details: { ...details, place: proposal && (await suggestPlace(project, proposal)) },
+        }
+      );
     }
+    case "acceptInto":
+      return (await import("./upkeep-commands")).acceptElsewhere(session, intent.key, intent.file);
+    case "copyEvidence":
+      return (await import("./upkeep-commands")).copyEvidence(session, intent.key);
     case "openExcerpt":
       return openExcerpt(await session.requireProject(), intent);
     case "reveal":
       return revealLine((await session.requireProject()).file.path, intent.line);
     case "accept":
-      return change(session, (project) =>
-        acceptWithConsent(project, [{ proposal: intent.key, content: intent.content }]),
-      );
+      return acceptChosen([{ proposal: intent.key, content: intent.content, keep: intent.keep }]);
     case "acceptAll":
-      return change(session, (project) =>
-        acceptWithConsent(
-          project,
-          intent.keys.map((proposal) => ({ proposal })),
-        ),
-      );
+      return acceptChosen(intent.keys.map((proposal) => ({ proposal })));
     case "reject":
       return change(session, (project) => reject(project, [intent.key], intent.reason));
     case "restore":

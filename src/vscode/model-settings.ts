@@ -30,11 +30,16 @@ export function configuredModel(roles: Role[]): ModelChoice | undefined {
 
 export async function connectTo({ names, ...place }: ModelChoice, roles: Role[], keys: Keys): Promise<Connection> {
   const { connect, namesFor } = await import("../app/models");
-  if (place.provider === "openai") return connect({ ...place, apiKey: await keys.get(place.baseUrl) }, names, roles);
+  if (place.provider === "openai")
+    return connect(
+      { ...place, apiKey: await keys.get(place.baseUrl), embeddingModel: setting("embeddingModel") },
+      names,
+      roles,
+    );
   if (place.provider === "claude")
     return connect({ provider: "claude", program: programSetting("claude") }, names, roles);
   const modelNames = namesFor(names, roles);
-  const vendors = [...new Set(modelNames.map((name) => name.split("/")[0]))].join(" and ");
+  const vendors = [...new Set(Object.values(modelNames).map((name) => name.split("/")[0]))].join(" and ");
   return {
     model: await createLanguageModel(names),
     modelNames,

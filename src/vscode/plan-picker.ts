@@ -105,7 +105,7 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice, project: Pr
       adjust: async () => Object.assign(request, await pickSource(project, plan.kind, false)),
     },
     {
-      label: `$(hubot) Model: ${namesFor(model.names, plan.roles).join(", ")}`,
+      label: `$(hubot) Model: ${[...new Set(Object.values(namesFor(model.names, plan.roles)))].join(", ")}`,
       description: model.baseUrl ? new URL(model.baseUrl).host : model.provider,
       adjust: () => chooseModel(keys),
     },
@@ -130,13 +130,13 @@ async function resolveBudget(
   const raised = Math.ceil((tokens * 1.25) / 1000) * 1000;
   const raise = `Raise Budget to ${grouped(raised)}`;
   const canRaise = tokens > project.limits(request.settings.tokenBudget).tokenBudget;
-  const actions = ["Prune…", ...(canRaise ? [raise] : []), ...(request.kind === "teach" ? [] : ["Only Collect Votes"])];
+  const actions = ["Tidy…", ...(canRaise ? [raise] : []), ...(request.kind === "teach" ? [] : ["Only Collect Votes"])];
   const action = await vscode.window.showWarningMessage(
     problem,
     { modal: true, detail: "No bullet can be added as it is." },
     ...actions,
   );
-  if (action === "Prune…") void vscode.commands.executeCommand("ace.prune");
+  if (action === "Tidy…") void vscode.commands.executeCommand("ace.tidy");
   if (action === "Only Collect Votes") return (request.votesOnly = true);
   if (action !== raise) return false;
   await session.configuration.update("tokenBudget", raised, vscode.ConfigurationTarget.WorkspaceFolder);

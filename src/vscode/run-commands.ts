@@ -2,6 +2,9 @@
 import * as vscode from "vscode";
 import { requestToResume } from "../app/past-runs";
 import type { Plan, RunRequest } from "../app/plan";
+import { planRun } from "../app/planner";
+import { NO_MODEL } from "../app/models";
+import { plural } from "../protocol/format";
 import type { Project } from "../app/project";
 import { executeRun, type RunEnd } from "../app/run";
 import { consentToSend } from "./consent";
@@ -30,6 +33,24 @@ export function resumeRun(services: Services): Promise<unknown> {
       ...request,
       settings: { ...request.settings, spendingCap, tokenBudget },
     });
+  });
+}
+
+export function tidy(services: Services): Promise<unknown> {
+  return runPlan(services, async (session, project) => {
+    const planWith = (source: RunRequest["source"]): Promise<Plan> =>
+      planRun(project, { kind: "tidy", source, settings: session.settings, votesOnly: false });
+    const plan = await planWith({});
+    if (plan.calls === 0) return plan;
+    const items = [
+      { label: "$(play) Start", description: `up to ${plural(plan.calls, "model call")}`, detail: plan.summary },
+      { label: "$(play) Start without a model", detail: "Only exact repeats and bullets to retire." },
+    ];
+    const picked = await vscode.window.showQuickPick(items, {
+      title: `ACE: Tidy ${project.file.name}`,
+      placeHolder: "You review each suggestion",
+    });
+    return picked && (picked === items[0] ? plan : planWith({ model: "none" }));
   });
 }
 
@@ -64,9 +85,10 @@ export async function runPlan(
   const session = sessions.requireActive();
   const project = await session.requireProject();
   const plan = await makePlan(session, project);
-  const choice = plan && (await requireModel(keys, plan.roles));
-  if (!choice) return undefined;
-  const connection = await connectTo(choice, plan.roles, keys);
+  if (!plan) return undefined;
+  const choice = plan.roles.length > 0 && (await requireModel(keys, plan.roles));
+  if (choice === undefined) return undefined;
+  const connection = choice ? await connectTo(choice, plan.roles, keys) : NO_MODEL;
   if (!(await consentToSend(plan, connection.destination, memory))) return undefined;
   return runner.run(session, (controls) =>
     executeRun(project, plan, { ...controls, ...connection, confirmPerfectDev }),

@@ -8,6 +8,7 @@ export interface Services {
   sessions: Sessions;
   runner: Runner;
   keys: Keys;
+  extensionUri: vscode.Uri;
   /** Per workspace. */
   memory: vscode.Memento;
 }

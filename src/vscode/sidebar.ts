@@ -1,5 +1,4 @@
 // The extension's side of the sidebar: it sends state and hands intents on.
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { lastRun } from "../app/past-runs";
 import { reviewView } from "../app/views";
@@ -7,6 +6,7 @@ import { plural } from "../protocol/format";
 import { Intent, type Update, type WorkspaceView } from "../protocol/messages";
 import { reportErrors } from "./guards";
 import { carryOut } from "./intents";
+import { loadPage } from "./page";
 import type { Runner } from "./runner";
 import type { Sessions } from "./sessions";
 
@@ -29,9 +29,7 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   resolveWebviewView(view: vscode.WebviewView): void {
     this.view = view;
-    const assets = vscode.Uri.joinPath(this.extensionUri, "dist");
-    view.webview.options = { enableScripts: true, localResourceRoots: [assets] };
-    view.webview.html = pageHtml(view.webview, assets, "sidebar");
+    loadPage(view.webview, this.extensionUri, "sidebar");
     view.webview.onDidReceiveMessage((message) => reportErrors(() => this.receive(Intent.parse(message))));
     view.onDidDispose(() => (this.view = undefined));
   }
@@ -61,7 +59,7 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       current?.state === "ready" && current.snapshot.playbook.bullets.length > 0,
     );
     if (!this.view) return;
-    const value = current?.state === "ready" ? current.snapshot.pending.length : 0;
+    const value = current?.state === "ready" ? current.snapshot.pending.length + current.snapshot.upkeep.length : 0;
     this.view.badge = { value, tooltip: `${plural(value, "proposal")} to review` };
     if (this.view.visible) this.send({ type: "workspace", workspace: this.workspaceView() });
   }
@@ -79,21 +77,4 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   dispose(): void {
     for (const disposable of this.disposables) disposable.dispose();
   }
-}
-
-function pageHtml(webview: vscode.Webview, assets: vscode.Uri, name: string): string {
-  const nonce = randomUUID();
-  const asset = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource} 'nonce-${nonce}'; font-src ${webview.cspSource}`;
-  return `<!doctype html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <meta property="csp-nonce" content="${nonce}">
-    <title>ACE Playbook</title>
-    <link rel="stylesheet" href="${asset(`${name}.css`)}">
-  </head>
-  <body><script nonce="${nonce}" src="${asset(`${name}.js`)}"></script></body>
-</html>`;
 }

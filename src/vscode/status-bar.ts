@@ -15,7 +15,8 @@ export function registerStatusBar(sessions: Sessions, runner: Runner): vscode.Di
       item.text = `$(sync~spin) ACE ${Math.floor(runner.live.done * 100)}%`;
       item.tooltip = describePhase(runner.live);
     } else if (current?.state === "ready") {
-      const { playbook, pending } = current.snapshot;
+      const { playbook } = current.snapshot;
+      const pending = [...current.snapshot.pending, ...current.snapshot.upkeep];
       const bullets = plural(playbook.bullets.length, "bullet");
       item.text = `$(book) ${pending.length > 0 ? plural(pending.length, "proposal") : bullets}`;
       item.tooltip = `ACE: ${current.project.file.name} has ${bullets} in ${grouped(playbookTokens(playbook))} tokens`;

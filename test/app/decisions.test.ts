@@ -1,12 +1,12 @@
 import { chmodSync, existsSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { accept, castVote, fixDuplicateIds, removeBullets, saveCounts } from "../../src/app/decisions";
+import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../../src/app/decisions";
 import { createDesk } from "../../src/app/desk";
 import { proposalDetails } from "../../src/app/details";
 import { diskDocuments } from "../../src/app/documents";
 import { noteHead, OverFileLimit } from "../../src/app/write";
 import { applyEdits } from "../../src/playbook/edit";
-import { bulletKey } from "../../src/store/ledger-state";
+import { bulletKey } from "../../src/engine/keys";
 import { folder } from "../support/folder";
 import { FAKE_KEY, propose, region } from "../support/playbooks";
 import { scriptedModel, tasksOn } from "../support/scripted-model";
@@ -202,9 +202,9 @@ describe("accepting", () => {
     expect(diff).toContainEqual({ kind: "added", text: "[err-00002] helpful=0 harmful=0 :: Use pnpm to install." });
   });
 
-  test("pruning removes only the chosen bullet", async () => {
+  test("retiring removes only the chosen bullet", async () => {
     const { project, text } = await workspace({ "CLAUDE.md": FILE });
-    await removeBullets(project, [NPM]);
+    await retire(project, NPM);
     expect(text()).toBe(`# Own\n\n${region("", "<!-- ace:next 2 -->")}`);
   });
 });

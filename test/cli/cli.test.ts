@@ -62,7 +62,7 @@ test.each([
   [["evolve", "--tasks", "nope.csv", "--model", "m"], /nope.csv does not exist/],
   [["evolve", "--tasks", "t.csv"], /Name a model/],
   [["evolve", "--tasks", "t.csv", "--concurrency", "0"], /--concurrency must be a whole number from 1/],
-  [["evolve", "--tasks", "t.csv", "--model", "m", "--token-budget", "1"], /over its budget of 1\. Prune/],
+  [["evolve", "--tasks", "t.csv", "--model", "m", "--token-budget", "1"], /over its budget of 1\. Run tidy/],
   [["evolve", "--resume"], /no unfinished run/],
   [["evolve", "--bogus"], /Unknown option '--bogus'/],
   [["accept"], /Name the proposals/],

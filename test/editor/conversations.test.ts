@@ -83,7 +83,7 @@ test("a rule of the user's own is flagged, through one of VS Code's language mod
   await startAndConsent(window, "scripted, through VS Code");
 
   expect(await window.sidebar.getByRole("treeitem").count()).toBe(0);
-  await window.sidebar.getByRole("button", { name: "Show" }).click();
+  await window.sidebar.getByRole("button", { name: "Show", exact: true }).click();
   expect(await window.sidebar.getByRole("treeitem").innerText()).toMatch(
     /Your rule\s+ignored in 2 conversations\s+You said: never edit/,
   );

@@ -128,7 +128,13 @@ test("a bullet shows its counts inline and on hover, and takes a vote", async ()
   const hover = await window.hover("misc-00002");
   expect(await hover.innerText()).toContain("4 helpful · 1 harmful · rank 1 of 2");
   expect(await hover.innerText()).toContain(HOSTILE);
-  expect((await hover.locator("a").allInnerTexts()).map((label) => label.trim())).toEqual(["Helpful", "Harmful"]);
+  expect((await hover.locator("a").allInnerTexts()).map((label) => label.trim())).toEqual([
+    "Helpful",
+    "Harmful",
+    "History",
+    "Copy Evidence",
+    "Retire",
+  ]);
   await hover.locator("a", { hasText: "Helpful" }).click();
   await expect.poll(counters).toEqual(['"▲0 ▼2"', '"▲5 ▼1"']);
   expect(text()).toContain("helpful=4");

@@ -1,6 +1,7 @@
 // The mocha suite that runs inside VS Code, on the desktop and under code-server.
 import assert from "node:assert/strict";
 import { readFileSync, realpathSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import Mocha from "mocha";
 import * as vscode from "vscode";
@@ -39,6 +40,7 @@ function defineTests() {
 
   before(async () => {
     const root = realpathSync(vscode.workspace.workspaceFolders[0].uri.fsPath);
+    assert.notEqual(homedir(), userInfo().homedir, "The suite must run with a scratch home.");
     project = new Project(root, await findInstructionFile(root), diskDocuments);
     document = await vscode.workspace.openTextDocument(project.file.path);
   });
@@ -83,6 +85,18 @@ function defineTests() {
     await type(region("[err-00050] helpful=9 harmful=0 :: A."));
     assert.match(await hoverText(1), /9 helpful · 0 harmful · rank 1 of 1/);
     assert.doesNotMatch(await hoverText(0), /helpful/);
+  });
+
+  it("folds and outlines the playbook", async () => {
+    await type(`Own.\n${region("## OTHERS", "[misc-00070] helpful=1 harmful=0 :: Outlined.")}`);
+    const flat = (symbols) => symbols.flatMap((symbol) => [symbol, ...flat(symbol.children ?? [])]);
+    const symbols = flat(await execute("vscode.executeDocumentSymbolProvider", document.uri));
+    assert.equal(symbols.find(({ name }) => name === "Outlined.").detail, "misc-00070 ▲1 ▼0");
+    assert.ok(
+      (await execute("vscode.executeFoldingRangeProvider", document.uri)).some(
+        ({ start, end }) => start === 1 && end === 4,
+      ),
+    );
   });
 
   it("reports duplicate ids, with a fix", async () => {

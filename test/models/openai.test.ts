@@ -27,7 +27,6 @@ test("it asks for structured output, and sends no key or header but ours", async
   const server = await endpoint(() => ANSWER);
   await ask(server);
   await ask(server, { apiKey: "ours" });
-  vi.unstubAllEnvs();
   expect(server.requests[0].body.response_format).toMatchObject({ type: "json_schema", json_schema: { strict: true } });
   expect(server.requests.map(({ headers }) => [headers.authorization, headers["x-private"]])).toEqual([
     [undefined, undefined],

@@ -14,7 +14,7 @@ export function sharedEditor(prepare = () => ({})) {
       const window = await workbench.open(root, file);
       onTestFinished(async ({ task }) => {
         if (task.result.state === "fail")
-          await window.page.screenshot({ path: `.cache/failed/${task.name.replace(/\W+/g, "-").slice(0, 40)}.png` });
+          await window.snapshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 20)}`);
         await window.close();
       });
       return window;

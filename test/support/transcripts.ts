@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
 import { folder } from "./folder";
 import { jsonl } from "./playbooks";
 
@@ -34,12 +34,10 @@ export function installSamples(home, cwd) {
   }
 }
 
-/** Makes this process see a scratch home, and none of the real one's agents. */
+/** Gives this test a home of its own. */
 export function scratchHome() {
   const { root } = folder();
   for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, root);
-  for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "APPDATA"]) vi.stubEnv(name, "");
-  onTestFinished(() => vi.unstubAllEnvs());
   return root;
 }
 

@@ -46,7 +46,8 @@ export async function workspace(files, documents = diskDocuments) {
       });
       return executeRun(project, plan, {
         model,
-        modelNames: ["scripted"],
+        embed: model.embed,
+        modelNames: { curator: "scripted" },
         signal,
         onProgress() {},
         confirmPerfectDev: async () => learnAnyway,

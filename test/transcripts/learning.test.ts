@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,6 +7,7 @@ import { findUnread } from "../../src/app/conversations";
 import { accept } from "../../src/app/decisions";
 import { CallFailed } from "../../src/engine/errors";
 import { folder } from "../support/folder";
+import { repository } from "../support/git";
 import { FAKE_KEY, jsonl, region } from "../support/playbooks";
 import { scriptedModel } from "../support/scripted-model";
 import {
@@ -157,14 +157,8 @@ describe("reading", () => {
   test("a second worktree sees the same transcripts, and pays for none again", async () => {
     const { root, home, talk, study } = await shop();
     const twin = join(folder().root, "twin");
-    const git = (...args) =>
-      execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
-        cwd: root,
-        stdio: "ignore",
-      });
-    git("init");
-    git("add", ".");
-    git("commit", "-m", "Start");
+    const { git, commit } = repository(root);
+    commit();
     git("worktree", "add", twin);
     talk("a", corrected("Here"));
     writeConversation(home, twin, "b", corrected("There"));

@@ -27,7 +27,7 @@ Add a bullet only if it would change what the assistant does on a future task. A
 - is plain text on one line, with no id, counts or secrets.
 
 Do not add:
-- what <instructions> or <playbook> already says, in any words;
+- what <instructions>, <also_loaded> or <playbook> already says, in any words;
 - advice that any capable assistant follows anyway, such as "check your work";
 - anything in <recently_rejected>, reworded or not.
 
@@ -71,13 +71,17 @@ const Reply = z.object({
 export type Curation = z.output<typeof Reply>;
 
 /** The part that a round's calls share. Bullets are in order of age and without counts, so it grows only at its end. */
-export function curatorBriefing({ playbook }: Candidate, settings: Settings): string {
+export function curatorBriefing({ playbook, elsewhere }: Candidate, settings: Settings): string {
   const ownSections = playbook.sections.filter(({ title }) => standardIndex(title) === -1);
   const bullets = playbook.bullets.toSorted((a, b) => idNumber(a.id) - idNumber(b.id));
   return redactSecrets(
     `${role(settings.editBudget)}\n\n${blocks({
       sections: [...STANDARD_SECTIONS, ...ownSections].map(({ title }) => title).join("\n"),
       instructions: ownText(playbook).trim() || "(empty)",
+      also_loaded: clip(
+        elsewhere.flatMap(({ text, isPrivate }) => (isPrivate ? [] : text)).join("\n\n"),
+        settings.maxEvidenceChars,
+      ),
       playbook: bullets.map(({ id, content }) => `[${id}] ${content}`).join("\n") || "(empty)",
     })}`,
   );

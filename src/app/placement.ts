@@ -1,0 +1,109 @@
+// Accepting a proposal into another of the files that an agent loads.
+import { randomUUID } from "node:crypto";
+import { access, appendFile, mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, posix, resolve } from "node:path";
+import { admit } from "../engine/admission";
+import { UserError } from "../engine/errors";
+import { pathsIn } from "../playbook/references";
+import { listFiles } from "../repo/files";
+import { git } from "../repo/git";
+import { findInstructionFile } from "../store/instruction-file";
+import { excerptPath } from "../store/state-folder";
+import { readText } from "../store/text-file";
+import { accept, findPending } from "./decisions";
+import { createDesk } from "./desk";
+import { Project } from "./project";
+import type { PendingProposal } from "./review";
+
+export const PERSONAL_FILE = "CLAUDE.local.md";
+
+const NESTED_FILE = /\/(?:claude|agents)\.md$/i;
+
+/** Those of the same kind as the project's file come first. */
+export async function nestedFiles({ root, file }: Project): Promise<string[]> {
+  const isSameKind = (name: string): number =>
+    Number(file.aliases.some((alias) => posix.basename(alias).toLowerCase() === posix.basename(name).toLowerCase()));
+  const names = (await listFiles(root)).filter(
+    (name) => NESTED_FILE.test(name) && !name.startsWith(".") && !file.aliases.includes(name),
+  );
+  return names.sort((a, b) => isSameKind(b) - isSameKind(a));
+}
+
+/** The deepest nested file whose folder holds every path of the workspace that the proposal and its evidence name. */
+export async function suggestPlace(
+  project: Project,
+  { content, evidence }: PendingProposal,
+): Promise<string | undefined> {
+  const { root } = project;
+  const nested = project.isForCodingAgent ? await nestedFiles(project) : [];
+  if (nested.length === 0) return undefined;
+  const excerpts = await Promise.all(
+    evidence.map(async ({ quote }) => (quote ? readText(excerptPath(root, quote.episode), 1).catch(() => "") : "")),
+  );
+  const texts = [
+    content,
+    ...evidence.flatMap(({ question, mistake, approach, insight }) => [question, mistake, approach, insight]),
+    ...excerpts,
+  ];
+  const paths = pathsIn(
+    texts
+      .join("\n")
+      .replaceAll("\\", "/")
+      .replaceAll(`${root.replaceAll("\\", "/")}/`, " "),
+  ).map((path) => posix.normalize(path));
+  const isOurs = (path: string): Promise<boolean> =>
+    access(join(root, path.split("/")[0]!)).then(
+      () => !path.startsWith("."),
+      () => false,
+    );
+  const ours = (await Promise.all(paths.map(async (path) => ((await isOurs(path)) ? [path] : [])))).flat();
+  const fitting = nested.filter(
+    (name) => ours.length > 0 && ours.every((path) => `${path}/`.startsWith(`${posix.dirname(name)}/`)),
+  );
+  return fitting.sort((a, b) => b.split("/").length - a.split("/").length)[0];
+}
+
+async function createPersonalFile({ root }: Project): Promise<void> {
+  const exists = (name: string): Promise<boolean> =>
+    access(join(root, name)).then(
+      () => true,
+      () => false,
+    );
+  if (await exists(PERSONAL_FILE)) return;
+  // Once this file exists, Claude Code no longer reads AGENTS.md by itself.
+  const hidesAgents =
+    (await exists("AGENTS.md")) && !(await exists("CLAUDE.md")) && !(await exists(".claude/CLAUDE.md"));
+  await writeFile(join(root, PERSONAL_FILE), `# Personal instructions\n${hidesAgents ? "\n@AGENTS.md\n" : ""}`, {
+    flag: "wx",
+  });
+  if (await git(root, ["check-ignore", PERSONAL_FILE], { okUpTo: 1 }).catch(() => "not a repository")) return;
+  const exclude = resolve(root, (await git(root, ["rev-parse", "--git-path", "info/exclude"])).trim());
+  await mkdir(dirname(exclude), { recursive: true });
+  await appendFile(exclude, `\n${PERSONAL_FILE}\n`);
+}
+
+/** The proposal takes its counts and evidence along, and gets an id of that file's. Gives that id. */
+export async function acceptInto(project: Project, name: string, fileName: string, force = false): Promise<string> {
+  const { key, section, content, evidence, helpful, harmful } = findPending(await project.snapshot(), name);
+  if (fileName === PERSONAL_FILE) await createPersonalFile(project);
+  const file = (await findInstructionFile(project.root, { path: fileName, trusted: false }))!;
+  if (file.path === project.file.path) return (await accept(project, [{ proposal: key }], force))[0]!;
+
+  const target = new Project(project.root, file, project.documents);
+  const submission = { type: "ADD", section, content, evidence, counts: { helpful, harmful } };
+  // The user has chosen, so only repeats and unsafe text are refused.
+  const rulings = await createDesk(target).submit(randomUUID(), (candidate, nextNumber) =>
+    admit([[submission]], { ...candidate, rejections: [] }, { tokenBudget: Infinity, editBudget: 1, nextNumber }),
+  );
+  const twin = (await target.snapshot()).pending.find((proposal) => proposal.content === content);
+  if (!twin)
+    throw new UserError(
+      `It was not added to ${file.name}. ${rulings.find((ruling) => ruling.kind === "refuse")?.reason ?? ""}`,
+    );
+  const [id] = await accept(target, [{ proposal: twin.key }], force);
+  const reason = `Accepted into ${file.name} as ${id}.`;
+  await project.transact(({ append }) =>
+    append([{ type: "rejected", key, reason, movedTo: file.name, at: new Date().toISOString() }]),
+  );
+  return id!;
+}

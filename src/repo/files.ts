@@ -1,0 +1,30 @@
+// What a workspace holds.
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { git, nulSeparated } from "./git";
+
+const MAX_WALKED = 50_000;
+const NEVER_WALKED = new Set([".git", "node_modules", ".venv", "venv", "target", ".cache"]);
+
+async function walk(root: string): Promise<string[]> {
+  const files: string[] = [];
+  const folders = [""];
+  for (const folder of folders) {
+    for (const entry of files.length < MAX_WALKED
+      ? await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])
+      : []) {
+      if (!entry.isDirectory()) files.push(folder + entry.name);
+      else if (!NEVER_WALKED.has(entry.name)) folders.push(`${folder}${entry.name}/`);
+    }
+  }
+  return files;
+}
+
+/** From the workspace, with forward slashes, and without what git ignores. */
+export const listFiles = (root: string): Promise<string[]> =>
+  git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    .then(async (listed) => {
+      const deleted = new Set(nulSeparated(await git(root, ["ls-files", "-z", "--deleted"])));
+      return [...new Set(nulSeparated(listed))].filter((path) => !deleted.has(path));
+    })
+    .catch(() => walk(root));

@@ -1,0 +1,50 @@
+import { execFile } from "node:child_process";
+import { UserError } from "../engine/errors";
+
+export class GitError extends UserError {}
+
+export interface GitOptions {
+  input?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Exit codes up to this one are answers and not failures. */
+  okUpTo?: number;
+  signal?: AbortSignal;
+}
+
+/** A hook that runs us has set these for its own repository. */
+const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+export function git(
+  cwd: string,
+  args: string[],
+  { input = "", env, okUpTo = 0, signal }: GitOptions = {},
+): Promise<string> {
+  const options = {
+    cwd,
+    signal,
+    maxBuffer: 2 ** 28,
+    windowsHide: true,
+    env: { ...process.env, ...NOT_INHERITED, GIT_OPTIONAL_LOCKS: "0", ...env },
+  };
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      "git",
+      ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
+      options,
+      (error, stdout, stderr) => {
+        if (!error || (typeof error.code === "number" && error.code <= okUpTo)) resolve(stdout);
+        else
+          reject(
+            new GitError(
+              error.code === "ENOENT"
+                ? "git is not installed."
+                : `git ${args[0]} failed: ${stderr.trim() || error.message}`,
+            ),
+          );
+      },
+    );
+    child.stdin?.on("error", () => undefined).end(input);
+  });
+}
+
+export const nulSeparated = (output: string): string[] => output.split("\0").filter(Boolean);
