@@ -1,13 +1,14 @@
 // The layers of docs/architecture.md: each folder, and the others that it may import.
 const CORE = ["playbook", "engine"];
-const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "repo", "models", "store", "protocol"];
+const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "repo", "proof", "models", "store", "protocol"];
 const MAY_IMPORT = {
   playbook: [],
   protocol: [],
   engine: ["playbook"],
   tasks: ["engine"],
   transcripts: CORE,
-  agents: CORE,
+  agents: [...CORE, "repo", "transcripts"],
+  proof: CORE,
   repo: CORE,
   models: CORE,
   store: CORE,
@@ -32,7 +33,7 @@ export default {
     rule("vscode-in-its-front-end", { pathNot: "^src/(vscode/|extension\\.ts)" }, { path: "^vscode$|@types/vscode" }),
     rule(
       "core-does-no-io",
-      { path: "^src/(playbook|engine)/" },
+      { path: "^src/(playbook|engine|proof)/" },
       { path: "^(node:)?(fs|net|https?|child_process|os)(/|$)" },
     ),
     rule("toolkit-in-one-module", { pathNot: "^webview/toolkit\\.ts$" }, { path: "webview-ui-toolkit" }),

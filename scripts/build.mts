@@ -30,7 +30,11 @@ async function licenceOf(folder: string): Promise<string> {
 await rm("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...forNode, entryPoints: { extension: "src/extension.ts" }, external: ["vscode"] }),
-  build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
+  build({
+    ...forNode,
+    entryPoints: { cli: "src/cli/main.ts", janitor: "src/agents/janitor.ts" },
+    banner: { js: "#!/usr/bin/env node" },
+  }),
   build({
     ...shared,
     entryPoints: ["webview/sidebar.tsx", "webview/report.tsx"],

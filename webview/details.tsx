@@ -1,7 +1,7 @@
 // The case for a proposal: its evidence, its nearest neighbour and its diff.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { plural } from "../src/protocol/format";
+import { plural, someOf } from "../src/protocol/format";
 import type { DiffLine, EvidenceView, ProposalDetails, ProposalView } from "../src/protocol/views";
 import { send } from "./host";
 import { Link, sectionName } from "./parts";
@@ -61,6 +61,7 @@ export function Details({
   canMove: boolean;
 }): VNode {
   const { key, evidence, similar, diff, place } = details;
+  const predicted = evidence.filter(({ failed }) => failed).map(({ label }) => label);
   const [shown, setShown] = useState(SHOWN_AT_FIRST);
   return (
     <>
@@ -72,8 +73,14 @@ export function Details({
           <Link label={`Accept into ${place}`} onClick={() => send({ type: "acceptInto", key, file: place })} />
         )}
         {canMove && <Link label="Accept into…" onClick={() => send({ type: "acceptInto", key })} />}
+        <Link label="Prove…" onClick={() => send({ type: "prove", key })} />
         <Link label="Copy Evidence" onClick={() => send({ type: "copyEvidence", key })} />
       </div>
+      {predicted.length > 0 && (
+        <div>
+          <span class="muted">Should fix:</span> {someOf(predicted)}
+        </div>
+      )}
       {evidence.length > 0 && <h3>Evidence</h3>}
       {evidence.slice(0, shown).map((item, index) => (
         <Evidence key={index} {...item} />

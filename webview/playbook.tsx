@@ -4,14 +4,15 @@ import { describeIgnored, doubtAbout, grouped, plural } from "../src/protocol/fo
 import type { BulletView, IgnoredRule, ReviewView } from "../src/protocol/views";
 import { command, send, useKeptState } from "./host";
 import { List } from "./list";
-import { Counts, Empty, Link, Meter, sectionName } from "./parts";
+import { Counts, Empty, IconButton, Link, Meter, sectionName } from "./parts";
 import { Quote } from "./quote";
 import { valueOf } from "./toolkit";
+import { Verdicts } from "./verdicts";
 
 const ALL_SECTIONS = "*";
 const NEARLY_FULL = 0.9;
 
-function Budget({ tokens, tokenBudget }: ReviewView): VNode {
+function Budget({ tokens, tokenBudget, proof }: ReviewView): VNode {
   const share = tokens / tokenBudget;
   return (
     <div class="budget">
@@ -19,9 +20,13 @@ function Budget({ tokens, tokenBudget }: ReviewView): VNode {
         <span>
           {grouped(tokens)} of {grouped(tokenBudget)} tokens{share > 1 && ", over budget"}
         </span>
-        <Link label="Tidy…" onClick={command("tidy")} />
+        <span>
+          <Link label="Prove…" onClick={() => send({ type: "prove", key: "playbook" })} />{" "}
+          <Link label="Tidy…" onClick={command("tidy")} />
+        </span>
       </div>
       <Meter share={share} label="Token budget" tone={share > 1 ? "over" : share > NEARLY_FULL ? "near" : ""} />
+      <Verdicts proof={proof} />
     </div>
   );
 }
@@ -35,6 +40,10 @@ interface Row {
 }
 
 const QUOTES_SHOWN = 3;
+
+const prove = ({ bullet }: Pick<Row, "bullet">): void => bullet && send({ type: "prove", key: bullet.id });
+const retire = ({ bullet }: Pick<Row, "bullet">): void =>
+  bullet && send({ type: "retire", id: bullet.id, line: bullet.line });
 
 const row = ({ content, bullet, ignored }: Row): VNode => (
   <div class="body">
@@ -51,7 +60,14 @@ const row = ({ content, bullet, ignored }: Row): VNode => (
       ) : (
         bullet && <span>{plural(bullet.tokens, "token")}</span>
       )}
+      {bullet && (
+        <span class="actions">
+          <IconButton icon="beaker" label="Prove" shortcut="P" onClick={() => prove({ bullet })} />
+          <IconButton icon="archive" label="Retire" shortcut="Delete" onClick={() => retire({ bullet })} />
+        </span>
+      )}
     </div>
+    {bullet && <Verdicts {...bullet} />}
     {ignored?.quotes.slice(0, QUOTES_SHOWN).map((quote) => (
       <Quote key={quote.episode} {...quote} />
     ))}
@@ -113,6 +129,7 @@ export function Playbook({ review }: { review: ReviewView }): VNode {
           items={shown}
           keyOf={({ line }) => String(line)}
           row={row}
+          shortcuts={{ p: prove, Delete: retire }}
           onOpen={({ line }) => send({ type: "reveal", line })}
         />
       )}

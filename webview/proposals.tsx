@@ -16,6 +16,7 @@ import { List } from "./list";
 import { Counts, Empty, Icon, IconButton, Link } from "./parts";
 import { Quote } from "./quote";
 import { UPKEEP_ICONS, UpkeepBody, upkeepTitle } from "./upkeep-row";
+import { Verdicts } from "./verdicts";
 
 const STANDING_HELP: Record<ProposalStanding, string> = {
   recommended: "Part of the version that scored best on the dev tasks.",
@@ -117,6 +118,7 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
               </span>
             </div>
           )}
+          {!item.kind && <Verdicts {...item} />}
           {shown && (
             <div class="details">
               {item.kind ? (

@@ -2,11 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { loop } from "./loop";
+import { proof } from "./proof";
 import { shortlist } from "./shortlist";
 import type { Row } from "./support";
 import { transcripts } from "./transcripts";
 
-const BENCHMARKS: Record<string, () => Promise<Row[]>> = { loop, transcripts, shortlist };
+const BENCHMARKS: Record<string, () => Promise<Row[]>> = { loop, transcripts, shortlist, proof };
 
 const [name, ...others] = process.argv.slice(2);
 if (name && others.length === 0) {

@@ -81,6 +81,12 @@ export class Window {
     return this.page.locator(".editor-instance .view-line", { hasText: text }).first();
   }
 
+  /** The texts drawn in the editor that hold `part`. */
+  async decorations(part: string): Promise<string[]> {
+    const script = `[...document.querySelectorAll('.view-line span[class*="TextEditorDecorationType"]')].map((span) => getComputedStyle(span, "::after").content.slice(1, -1))`;
+    return (await this.page.evaluate<string[]>(script)).filter((text) => text.includes(part)).sort();
+  }
+
   async hover(text: string): Promise<Locator> {
     await this.page.mouse.move(0, 0);
     await this.line(text).hover({ position: { x: 30, y: 8 } });

@@ -1,12 +1,23 @@
 // Runs a program so that it, and all that it starts, can be ended.
-import { spawnSync } from "node:child_process";
+import { spawn as spawnVerbatim } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import spawn from "cross-spawn";
 import { ModelUnavailable } from "../engine/errors";
+import { NOT_INHERITED } from "../repo/git";
+import { reap } from "./reap";
 
 /** Of each stream. The end is kept, since that is where results and errors are. */
 const MAX_OUTPUT_CHARS = 4_000_000;
+
+const PIPE_GRACE_MS = 2000;
+const NOT_PASSED_ON = {
+  ...NOT_INHERITED,
+  ACE_API_KEY: undefined,
+  ELECTRON_RUN_AS_NODE: undefined,
+  OLDPWD: undefined,
+  INIT_CWD: undefined,
+};
 
 export interface Launch {
   cwd: string;
@@ -14,6 +25,9 @@ export interface Launch {
   input?: string;
   timeoutMs: number;
   signal: AbortSignal;
+  /** Asked as output arrives. */
+  shouldStop?(stdout: string): boolean;
+  watch?(pid: number): () => void;
 }
 
 export interface Exit {
@@ -21,6 +35,8 @@ export interface Exit {
   stdout: string;
   stderr: string;
   timedOut: boolean;
+  /** By `shouldStop`. */
+  wasStopped: boolean;
 }
 
 function collect(stream: Readable): { text: string } {
@@ -32,45 +48,48 @@ function collect(stream: Readable): { text: string } {
   return output;
 }
 
-function killTree(pid: number): void {
-  if (process.platform === "win32") return void spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // Nothing was left.
-  }
-}
+export const shellCommand = (command: string): { program: string; args: string[] } =>
+  process.platform === "win32"
+    ? { program: process.env.ComSpec ?? "cmd.exe", args: ["/d", "/s", "/c", `"${command}"`] }
+    : { program: "/bin/sh", args: ["-c", command] };
 
-export async function runProgram(
-  program: string,
-  args: string[],
-  { cwd, env, input = "", timeoutMs, signal }: Launch,
-): Promise<Exit> {
+/** `cwd` must be a folder of the program's own: whatever else is working in it is ended too. */
+export async function runProgram(program: string, args: string[], launch: Launch): Promise<Exit> {
+  const { cwd, input = "", timeoutMs, signal } = launch;
   signal.throwIfAborted();
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...process.env, ...env },
-    detached: process.platform !== "win32",
-    windowsHide: true,
-  });
+  const env = { ...process.env, ...NOT_PASSED_ON, PWD: cwd, ...launch.env };
+  const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
+  const child =
+    args[0] === "/d"
+      ? spawnVerbatim(program, args, { ...options, windowsVerbatimArguments: true })
+      : spawn(program, args, options);
   const [stdout, stderr] = [collect(child.stdout!), collect(child.stderr!)];
   child.stdin!.on("error", () => undefined).end(input);
 
-  let timedOut = false;
-  const kill = (): void => void (child.pid && killTree(child.pid));
-  const timer = setTimeout(() => ((timedOut = true), kill()), timeoutMs);
+  const ending = { timedOut: false, wasStopped: false };
+  const unwatch = child.pid ? launch.watch?.(child.pid) : undefined;
+  const kill = (): void => void (child.pid && reap([child.pid], cwd));
+  const timer = setTimeout(() => ((ending.timedOut = true), kill()), timeoutMs);
+  child.stdout!.on(
+    "data",
+    () => !ending.wasStopped && launch.shouldStop?.(stdout.text) && ((ending.wasStopped = true), kill()),
+  );
   signal.addEventListener("abort", kill);
-  // What it left running would hold its pipes open.
-  child.on("exit", kill);
+  child.on("exit", () => {
+    // What it left running would hold its pipes open.
+    kill();
+    setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream!.destroy()), PIPE_GRACE_MS).unref();
+  });
   try {
     const [code] = (await once(child, "close")) as [number | null];
     signal.throwIfAborted();
-    return { code, stdout: stdout.text, stderr: stderr.text, timedOut };
+    return { code, stdout: stdout.text, stderr: stderr.text, ...ending };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     throw new ModelUnavailable(`${program} was not found. Install it, or give its full path.`);
   } finally {
     clearTimeout(timer);
+    unwatch?.();
     signal.removeEventListener("abort", kill);
   }
 }

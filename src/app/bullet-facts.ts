@@ -7,10 +7,11 @@ import { bulletKey } from "../engine/keys";
 import { type Proposal } from "../store/ledger-state";
 import { countsOf, keyOf, type Review } from "./review";
 import { bestQuote, recurrence } from "./sightings";
+import { verdictsIn, type Verdicts } from "./verdicts";
 
 const NAMED_SOURCES = 3;
 
-export interface BulletFacts extends Bullet {
+export interface BulletFacts extends Bullet, Verdicts {
   /** Its `bulletKey`. */
   key: string;
   rank: number;
@@ -27,6 +28,7 @@ export function describeBullet(review: Review, bullet: PlacedBullet): BulletFact
   const { helpful, harmful } = countsOf(bullet, review);
   return {
     ...bullet,
+    ...verdictsIn(review)(bullet),
     helpful,
     harmful,
     key: bulletKey(bullet),

@@ -4,11 +4,12 @@ import { oneLine } from "../playbook/content";
 import { bulletTokens } from "../playbook/measure";
 import { redactSecrets } from "../playbook/secrets";
 import type { Bullet } from "../playbook/types";
-import { plural, SPEAKER_NAMES } from "../protocol/format";
+import { describePrediction, describeProof, plural, SPEAKER_NAMES } from "../protocol/format";
 import { proposalBehind } from "./bullet-facts";
 import { findBullet } from "./decisions";
 import { retiredBullets } from "./retired";
 import { countsOf, keyOf, type Review } from "./review";
+import { verdictsIn } from "./verdicts";
 
 /** Text stays text: no links, images, HTML or mentions. */
 const plain = (text: string): string =>
@@ -65,6 +66,7 @@ export function dossier(review: Review, name: string): string {
     .map(({ label, quote }) => `- ${plain(label)}: “${plain(quote.text)}”`);
   const unexplained = bullet.helpful + bullet.harmful - votes.length;
 
+  const { proof, prediction } = verdictsIn(review)(bullet);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`**${title}**`, lines.join("\n")] : [];
   return redactSecrets(
@@ -72,6 +74,12 @@ export function dossier(review: Review, name: string): string {
       `### ${bullet.id}`,
       `> ${plain(bullet.content)}`,
       `${bullet.helpful} helpful · ${bullet.harmful} harmful · ${plural(bulletTokens(bullet), "token")}`,
+      ...section(
+        "Measured",
+        [proof && describeProof(proof), prediction && describePrediction(prediction)].flatMap((text) =>
+          text ? `- ${plain(text)}` : [],
+        ),
+      ),
       ...section("History", events.length > 0 ? events : ["Written by hand, or learned on another machine."]),
       ...section("Evidence", proposals.flatMap(({ evidence }) => evidence).flatMap(evidenceLines)),
       ...section("Votes", [

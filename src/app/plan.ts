@@ -1,7 +1,8 @@
 // What every kind of run has in common before it starts.
+import type { AgentChoice } from "../agents/clis";
 import { sizeReason } from "../engine/budget";
 import type { RunContext } from "../engine/context";
-import type { Desk, Embed, Role } from "../engine/ports";
+import type { Desk, Embed, Role, Workshop } from "../engine/ports";
 import type { Score } from "../engine/scores";
 import type { Settings } from "../engine/settings";
 import { assertWritable } from "../playbook/edit";
@@ -17,6 +18,8 @@ export interface RunRequest {
   source: Partial<Record<string, string>>;
   settings: Settings;
   votesOnly: boolean;
+  /** The Generator, in place of a model. It is never stored, so that state cannot name a program. */
+  agent?: AgentChoice;
   /** The id of the interrupted run that this one continues. */
   resumes?: string;
 }
@@ -27,6 +30,8 @@ export interface RunResult {
   measuredText?: string;
   declined?: boolean;
   message?: string;
+  /** Figures for scripts. */
+  facts?: object;
 }
 
 export interface RunTools {
@@ -50,6 +55,10 @@ export interface Plan extends RunRequest {
   preview?: string;
   /** Figures for scripts. */
   facts?: object;
+  /** Commands from a task file that the run would execute. The user must see them first. */
+  commands?: string[];
+  /** Opens the workshop that the run needs, and closes it afterwards. */
+  within?<T>(work: (workshop: Workshop) => Promise<T>): Promise<T>;
   perform(run: RunContext, tools: RunTools): Promise<RunResult>;
 }
 

@@ -1,5 +1,7 @@
+import { planMining } from "./mining-plan";
 import type { Plan, RunRequest } from "./plan";
 import type { Project } from "./project";
+import { planProof } from "./prove-plan";
 import { planStudy } from "./study-plan";
 import { planEvaluation, planEvolution } from "./task-plan";
 import { planTeaching } from "./teach-plan";
@@ -11,6 +13,8 @@ const PLANNERS = {
   study: planStudy,
   teach: planTeaching,
   tidy: planTidying,
+  prove: planProof,
+  mine: planMining,
 };
 
 export const planRun = (project: Project, request: RunRequest): Promise<Plan> =>

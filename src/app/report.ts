@@ -93,7 +93,11 @@ export async function callsOf({ root }: Project, runId: string, subject: string)
     const [kind, step, , round] = entry.key.split("/");
     const title =
       entry.role.replace(/^./, (letter) => letter.toUpperCase()) +
-      (kind === "train" ? `, step ${step}, attempt ${round}` : "");
+      (kind === "train"
+        ? `, step ${step}, attempt ${round}`
+        : step?.startsWith("with")
+          ? `, ${step.split("-")[0]} it, repeat ${round}`
+          : "");
     calls.push(
       entry.type === "call"
         ? { title, system: prompts.get(entry.system), user: entry.user, reply: entry.reply }

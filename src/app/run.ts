@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path";
 import { withRun } from "../engine/context";
 import { messageOf, SpendingCapReached } from "../engine/errors";
 import type { RunEvent } from "../engine/events";
-import type { Embed, Model } from "../engine/ports";
+import type { Embed, Model, Workshop } from "../engine/ports";
 import { parsePlaybook } from "../playbook/parse";
 import type { LiveRun } from "../protocol/views";
 import { isInside, nameIn } from "../store/instruction-file";
@@ -27,7 +27,7 @@ export interface RunOptions {
   confirmPerfectDev(): Promise<boolean>;
 }
 
-export type RunEnd = RecordOf<"run-ended">;
+export type RunEnd = RecordOf<"run-ended"> & Pick<RunResult, "facts">;
 
 const newRunId = (): string =>
   `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}-${randomBytes(3).toString("hex")}`;
@@ -35,7 +35,8 @@ const newRunId = (): string =>
 /** Stopping and reaching the cap are outcomes. A failure is recorded, so that the run can resume, and then thrown. */
 export async function executeRun(project: Project, plan: Plan, options: RunOptions): Promise<RunEnd> {
   const { kind, settings, votesOnly } = plan;
-  const { model, modelNames: models, signal } = options;
+  const { model, signal } = options;
+  const models = { ...(plan.agent && { generator: plan.agent.agent }), ...options.modelNames };
   const id = plan.resumes ?? newRunId();
   // Paths are kept from the workspace, so that it can move.
   const portable = (value: string): string =>
@@ -69,7 +70,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   async function end(outcome: RunEnd["outcome"], result?: RunResult, failure?: string): Promise<RunEnd> {
     journal.close();
     const { usage, overBudget, lastFailure, scores } = progress.view();
-    const baselines = Object.entries(scores).filter(([name]) => name.endsWith("Before"));
+    const baselines = Object.entries(scores).filter(([name]) => name.endsWith("Before") || outcome === "completed");
     const record: RunEnd = {
       type: "run-ended",
       id,
@@ -77,14 +78,14 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
       message:
         failure ??
         ([result?.message, lastFailure && `Last failed call: ${lastFailure}`].filter(Boolean).join(" ") || undefined),
-      scores: (result?.scores ?? Object.fromEntries(baselines)) as RunEnd["scores"],
+      scores: (result?.scores ?? Object.fromEntries(baselines.filter(([, score]) => score))) as RunEnd["scores"],
       usage,
       overBudget,
       measured: result?.measuredText === undefined ? undefined : contentFingerprint(parsePlaybook(result.measuredText)),
       at: new Date().toISOString(),
     };
     await project.transact(({ append }) => append([record]));
-    return record;
+    return { ...record, facts: result?.facts };
   }
 
   const tools = {
@@ -95,9 +96,9 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   };
   let result: RunResult;
   try {
-    result = await withRun({ model, settings, signal, emit, recall: journal.recall }, (run) =>
-      plan.perform(run, tools),
-    );
+    const perform = (workshop?: Workshop): Promise<RunResult> =>
+      withRun({ model, workshop, settings, signal, emit, recall: journal.recall }, (run) => plan.perform(run, tools));
+    result = await (plan.within?.(perform) ?? perform());
   } catch (error) {
     if (signal.aborted) return end("stopped");
     if (error instanceof SpendingCapReached) return end("capped");

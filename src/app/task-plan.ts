@@ -14,6 +14,8 @@ import { parseTasks } from "../tasks/parse";
 import { splitTasks } from "../tasks/split";
 import { checkRoom, learningRoles, type Plan, type RunRequest } from "./plan";
 import type { Project } from "./project";
+import { checkPredictions } from "./verdicts";
+import { withCopies } from "./workshops";
 
 export async function loadTasks({ root }: Project, path?: string): Promise<Task[]> {
   return path === undefined ? [] : parseTasks(await readText(resolve(root, path), MAX_TASK_FILE_MB), path);
@@ -23,7 +25,7 @@ export async function planEvaluation(project: Project, request: RunRequest): Pro
   const { source } = request;
   const path = source.test ?? source.tasks ?? source.dev ?? source.train;
   const test = scorable(await loadTasks(project, path), path);
-  return {
+  const plan: Plan = {
     ...request,
     roles: ["generator"],
     calls: expectedCalls({ train: [], dev: [], test }, []) / 2,
@@ -35,6 +37,7 @@ export async function planEvaluation(project: Project, request: RunRequest): Pro
       return { scores: { testBefore: scoreOf(results) } };
     },
   };
+  return withCopies(project, plan, test);
 }
 
 export async function planEvolution(project: Project, request: RunRequest): Promise<Plan> {
@@ -49,22 +52,35 @@ export async function planEvolution(project: Project, request: RunRequest): Prom
       };
   if (tasks.train.length === 0) throw new UserError("There are no train tasks to learn from.");
   const steps = schedule(tasks, settings);
-  return {
+  const plan: Plan = {
     ...request,
     roles: ["generator", ...learningRoles(request)],
     calls: expectedCalls(tasks, steps),
     summary: summarise(tasks, steps.length),
     notes: notesOn(tasks, settings),
     overBudget: checkRoom(project, (await project.snapshot()).playbook, request),
-    perform: (run, tools) => evolve(run, { ...tools, tasks, limits: project.limits(settings.tokenBudget), votesOnly }),
+    async perform(run, tools) {
+      const { passed, ...result } = await evolve(run, {
+        ...tools,
+        tasks,
+        limits: project.limits(settings.tokenBudget),
+        votesOnly,
+      });
+      if (passed)
+        await project.transact(async ({ append, snapshot }) =>
+          append(checkPredictions(await snapshot(), tools.id, passed)),
+        );
+      return result;
+    },
   };
+  return withCopies(project, plan, [...tasks.train, ...tasks.dev, ...tasks.test]);
 }
 
-function scorable(tasks: Task[], path?: string): Task[] {
+export function scorable(tasks: Task[], path?: string): Task[] {
   const unlabelled = tasks.find(({ scorer }) => !scorer);
   if (unlabelled)
     throw new UserError(
-      `${path}: the task "${unlabelled.id}" has no target, answer or expected value, so it cannot be scored.`,
+      `${path}: the task "${unlabelled.id}" has no target, answer, expected value or check, so it cannot be scored.`,
     );
   return tasks;
 }
@@ -89,7 +105,7 @@ function notesOn({ train, dev, test }: TaskSets, { mode, labels }: Settings): st
     !labels && "Expected answers are withheld from the Reflector.",
     labels &&
       unlabelled > 0 &&
-      `Train tasks with no target, answer or expected value: ${grouped(unlabelled)}. The Reflector judges those unaided.`,
+      `Train tasks with no target, answer, expected value or check: ${grouped(unlabelled)}. The Reflector judges those unaided.`,
     repeated > 0 && `Dev or test tasks that are also in train: ${grouped(repeated)}. They flatter the scores.`,
   ].filter((note) => note !== false);
 }

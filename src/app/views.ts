@@ -6,13 +6,15 @@ import { RETIRED, retiredBullets } from "./retired";
 import type { Project, Snapshot } from "./project";
 import { countsOf, doesHarm, isInAcceptAll, type PendingProposal, type PendingUpkeep } from "./review";
 import { bestQuote, ignoredRules } from "./sightings";
+import { playbookProof, verdictsIn } from "./verdicts";
 
 export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: number): ReviewView {
   const { playbook, pending, state, document, unsaved } = snapshot;
+  const verdictsOf = verdictsIn(snapshot);
   function bulletView(bullet: PlacedBullet): BulletView {
     const { id, section, content, line } = bullet;
     const { helpful, harmful } = countsOf(bullet, snapshot);
-    return { id, section, helpful, harmful, content, tokens: bulletTokens(bullet), line };
+    return { id, section, helpful, harmful, content, tokens: bulletTokens(bullet), line, ...verdictsOf(bullet) };
   }
   function upkeepView({ key, kind, reason, bullets, content }: PendingUpkeep): UpkeepView {
     const kept = kind === "merge" ? { ...bullets[0]!, content: content ?? bullets[0]!.content } : undefined;
@@ -37,9 +39,12 @@ export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: n
     file: project.file.name,
     bullets: playbook.bullets.map(bulletView).sort(byNetScore),
     upkeep: snapshot.upkeep.map(upkeepView),
+    proof: playbookProof(snapshot),
     isForCodingAgent: project.isForCodingAgent,
     // Not by votes, or rows would move under the pointer during a run.
-    proposals: pending.map(proposalView).sort((a, b) => conversations(b) - conversations(a)),
+    proposals: pending
+      .map((proposal) => ({ ...proposalView(proposal), ...verdictsOf(proposal) }))
+      .sort((a, b) => conversations(b) - conversations(a)),
     ignored: ignoredRules(snapshot),
     rejections,
     tokens: playbookTokens(playbook),

@@ -2,7 +2,15 @@ import { version } from "../../package.json";
 import { messageOf, UserError } from "../engine/errors";
 import { printable, tell, type Command } from "./command";
 import { describeFlags, parseArguments, type Flags } from "./flags";
-import { acceptProposals, list, rejectProposals, restoreRejection, saveWaitingCounts } from "./review-commands";
+import {
+  acceptProposals,
+  list,
+  rejectProposals,
+  restoreRejection,
+  retireBullet,
+  saveWaitingCounts,
+} from "./review-commands";
+import { mine, prove } from "./proof-commands";
 import { evaluate, evolve, teach } from "./run-commands";
 import { check, exportBullets, importBullets, merge, showHistory, tidy } from "./upkeep-commands";
 
@@ -10,9 +18,12 @@ const COMMANDS = new Map<string, Command>([
   ["evolve", evolve],
   ["eval", evaluate],
   ["teach", teach],
+  ["prove", prove],
+  ["mine", mine],
   ["list", list],
   ["accept", acceptProposals],
   ["reject", rejectProposals],
+  ["retire", retireBullet],
   ["restore", restoreRejection],
   ["save-counts", saveWaitingCounts],
   ["tidy", tidy],

@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import type { AgentChoice } from "../agents/clis";
 import type { Connection, Provider } from "../app/models";
 import { UserError } from "../engine/errors";
 import type { Role } from "../engine/ports";
@@ -25,6 +26,34 @@ export const MODEL_FLAGS: Flags = {
   },
   judgeModel: { value: "NAME", help: "The model that grades by a rubric. Default: --model, or the Generator's." },
 };
+
+export const AGENT_FLAGS: Flags = {
+  agent: { value: "NAME", help: "claude or codex: your installed CLI is the Generator, in a throwaway copy." },
+  agentCommand: {
+    value: "CMD",
+    help: "A shell command is the Generator. It gets the question on stdin, and prints the answer.",
+  },
+  agentModel: { value: "NAME", help: "The model for --agent. Default: that agent's own." },
+  agentAllow: {
+    value: "RULES",
+    help: 'Permission rules to add for Claude Code, such as "Bash(npm test),Bash(npm run *)".',
+  },
+  codexPath: { value: "FILE", help: "Where the codex CLI is, if not on the PATH." },
+};
+
+export function agentFrom(args: Arguments): AgentChoice | undefined {
+  const [agent, command] = [args.text("agent"), args.text("agentCommand")];
+  if (agent !== undefined && command !== undefined) throw new UserError("Pass --agent or --agent-command, not both.");
+  if (command !== undefined) return { agent: "command", command };
+  if (agent === undefined) return undefined;
+  if (agent !== "claude" && agent !== "codex") throw new UserError(`--agent must be claude or codex, not "${agent}".`);
+  return {
+    agent,
+    program: programFrom(args, agent),
+    model: args.text("agentModel"),
+    allow: args.text("agentAllow")?.split(/,(?![^(]*\))/),
+  };
+}
 
 /** OPENAI_API_KEY goes only where its owner would expect it to. */
 export function keyFor(baseUrl: string, env: NodeJS.ProcessEnv): string | undefined {

@@ -1,10 +1,10 @@
-import { accept, findPending, reject, restore, saveCounts } from "../app/decisions";
+import { accept, findPending, reject, restore, retire, saveCounts } from "../app/decisions";
 import type { Project } from "../app/project";
 import { isInAcceptAll } from "../app/review";
 import { reviewView } from "../app/views";
 import { UserError } from "../engine/errors";
 import { formatBullet } from "../playbook/syntax";
-import { describeIgnored, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
+import { describeIgnored, describePrediction, describeProof, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
 import { STANDING_LABELS, type QuoteView, type ReviewView } from "../protocol/views";
 import { explainConsent, openProject, YES, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
@@ -28,7 +28,18 @@ function describeReview({
   const unsaved = unsavedVotes > 0 ? `, ${plural(unsavedVotes, "vote")} not yet saved to the file` : "";
   return [
     `${file}: ${plural(bullets.length, "bullet")}, ${grouped(tokens)} tokens${unsaved}`,
-    ...section("Playbook", bullets.map(formatBullet)),
+    ...section(
+      "Playbook",
+      bullets.map((bullet) =>
+        [
+          formatBullet(bullet),
+          bullet.proof && describeProof(bullet.proof),
+          bullet.prediction && describePrediction(bullet.prediction),
+        ]
+          .filter(Boolean)
+          .join("\n    "),
+      ),
+    ),
     ...section(
       "Proposals",
       proposals.map(
@@ -157,6 +168,17 @@ export const restoreRejection: Command = {
     if (!key || args.operands.length > 1) throw new UserError("Give one rejection's key, as `list` shows it.");
     await restore(await openProject(args), key);
     return { json: { restored: key }, text: "Restored." };
+  },
+};
+
+export const retireBullet: Command = {
+  summary: "Take a bullet out of the file. It keeps its history, and can be restored.",
+  operands: "ID",
+  flags: {},
+  async run(args) {
+    if (args.operands.length !== 1) throw new UserError("Name one bullet to retire.");
+    await retire(await openProject(args), args.operands[0]!);
+    return { json: { retired: args.operands[0] }, text: `Retired ${args.operands[0]}.` };
   },
 };
 

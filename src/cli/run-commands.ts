@@ -6,6 +6,7 @@ import { describeUsage } from "../protocol/format";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
 import { openProject, type Command } from "./command";
 import type { Arguments } from "./flags";
+import { AGENT_FLAGS, agentFrom } from "./model-flags";
 import {
   ACCEPT,
   describeScores,
@@ -45,7 +46,7 @@ export async function resumedRequest(
 ): Promise<RunRequest> {
   const earlier = requestToResume(await project.snapshot(), kinds);
   const { spendingCap, tokenBudget } = settingsFrom(args, earlier.settings);
-  return { ...earlier, settings: { ...earlier.settings, spendingCap, tokenBudget } };
+  return { ...earlier, agent: agentFrom(args), settings: { ...earlier.settings, spendingCap, tokenBudget } };
 }
 
 async function evolveRequest(args: Arguments, project: Project): Promise<RunRequest> {
@@ -75,6 +76,7 @@ export const evolve: Command = {
     resume: { help: "Continue the last run, without paying again for its finished calls." },
     tidy: { help: "Tidy the playbook afterwards." },
     ...ACCEPT,
+    ...AGENT_FLAGS,
     ...RUN_FLAGS,
   },
   async run(args) {
@@ -114,7 +116,7 @@ export const teach: Command = {
 
 export const evaluate: Command = {
   summary: "Score the file as it stands.",
-  flags: { test: { value: "FILE", help: "The tasks to score." }, ...RUN_FLAGS },
+  flags: { test: { value: "FILE", help: "The tasks to score." }, ...AGENT_FLAGS, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args);
     const request = requestFrom(args, "evaluate", await tasksFrom(args, project, "Pass --test FILE."));

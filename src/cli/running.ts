@@ -21,7 +21,7 @@ import {
 import type { LiveRun } from "../protocol/views";
 import { explainConsent, tell, YES, type Output } from "./command";
 import { flagName, type Arguments, type Flags } from "./flags";
-import { connectFrom, MODEL_FLAGS } from "./model-flags";
+import { agentFrom, connectFrom, MODEL_FLAGS } from "./model-flags";
 
 const PROGRESS_EVERY_MS = 2000;
 const EXIT_INTERRUPTED = 130;
@@ -51,6 +51,7 @@ export const requestFrom = (args: Arguments, kind: RunRequest["kind"], source: R
   source,
   settings: settingsFrom(args),
   votesOnly: args.has("votesOnly"),
+  agent: agentFrom(args),
 });
 
 export async function planFrom(args: Arguments, project: Project, request: RunRequest): Promise<Plan> {
@@ -82,6 +83,11 @@ export async function execute(args: Arguments, project: Project, plan: Plan): Pr
     throw new UserError(
       `This would send excerpts of your conversations to ${connection.destination}. See the exact text with --preview, and agree with --yes.`,
     );
+  }
+  if (plan.commands?.length && plan.kind !== "mine") {
+    const commands = `These commands from the task file will run, in copies of the workspace:\n${plan.commands.map((command) => `  ${command}`).join("\n")}`;
+    if (!args.has("yes")) throw new UserError(`${commands}\nAgree with --yes.`);
+    tell(commands);
   }
   const stop = new AbortController();
   const onSignal = (): void => stop.abort();
@@ -148,6 +154,7 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
       proposals,
       upkeep,
       ...plan.facts,
+      ...end.facts,
     },
     text: lines.filter(Boolean).join("\n"),
     exitCode: outcome === "stopped" ? EXIT_INTERRUPTED : 0,

@@ -6,7 +6,7 @@ import { estimateTokens } from "../playbook/measure";
 import { digest } from "./digest";
 import { CallFailed, ModelUnavailable, SpendingCapReached } from "./errors";
 import type { RunEvent } from "./events";
-import type { Model, ModelRequest, Usage } from "./ports";
+import type { Model, ModelReply, ModelRequest, Usage, Workshop } from "./ports";
 import type { Settings } from "./settings";
 
 const MAX_TRIES = 4;
@@ -16,6 +16,7 @@ const CACHEABLE_CHARS = 4096;
 
 export interface RunPorts {
   model: Model;
+  workshop?: Workshop;
   settings: Settings;
   signal: AbortSignal;
   emit(event: RunEvent): void;
@@ -23,9 +24,12 @@ export interface RunPorts {
   recall(key: string): unknown;
 }
 
-export interface Prompt<T> extends Omit<ModelRequest, "isRetry"> {
+export interface Prompt<T> extends Omit<ModelRequest, "sampled"> {
+  sampled?: boolean;
+  /** Does the work in place of the model, with the same slots, retries and journal. */
+  send?(signal: AbortSignal): Promise<ModelReply>;
   /** Throws `MalformedReply`. */
-  read(reply: string): T;
+  read(reply: string, usage?: Usage): T;
 }
 
 /** `key` names the call's place in the run. Calls with a higher priority get a free slot first. */
@@ -47,12 +51,13 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
     const { role, system, user, schema } = prompt;
     let usage: Usage | undefined;
     try {
-      const reply = await model.complete({ role, system, user, schema, isRetry: tries > 1 }, signal);
+      const reply = await (prompt.send?.(signal) ??
+        model.complete({ role, system, user, schema, sampled: tries > 1 || prompt.sampled === true }, signal));
       usage = reply.usage ?? estimateUsage(prompt, reply.text);
       tokensSpent += usage.inputTokens + usage.outputTokens;
       if (reply.cutOff) throw new CallFailed("The reply was cut off.");
       if (!reply.text.trim()) throw new CallFailed("The reply was empty.");
-      const value = prompt.read(reply.text);
+      const value = prompt.read(reply.text, usage);
       emit({ type: "call", key, role, system, user, reply: reply.text, usage });
       return value;
     } catch (error) {
@@ -79,8 +84,8 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
   }
 
   /** The first call with a long prefix goes alone, so that the others find it in the provider's cache. */
-  async function afterWarmUp<T>({ role, system }: Prompt<T>, send: () => Promise<T>): Promise<T> {
-    if (system.length < CACHEABLE_CHARS) return send();
+  async function afterWarmUp<T>({ role, system, send: own }: Prompt<T>, send: () => Promise<T>): Promise<T> {
+    if (own || system.length < CACHEABLE_CHARS) return send();
     const prefix = digest(role, system);
     const firstCall = firstCalls.get(prefix);
     if (firstCall) return firstCall.then(send, send);

@@ -5,6 +5,7 @@ export interface RunContext {
   settings: Settings;
   ask: Ask;
   signal: AbortSignal;
+  workshop?: RunPorts["workshop"];
   emit: RunPorts["emit"];
   /** Computes a value once for the run, across resumes. */
   remember<T>(key: string, compute: () => T | Promise<T>): Promise<T>;
@@ -22,7 +23,7 @@ export async function withRun<T>(ports: RunPorts, work: (run: RunContext) => Pro
     return value;
   }
   try {
-    return await work({ settings, emit, ask: caller.ask, signal: ports.signal, remember });
+    return await work({ settings, emit, ask: caller.ask, signal: ports.signal, workshop: ports.workshop, remember });
   } finally {
     await caller.close();
   }

@@ -29,6 +29,8 @@ export interface EvolveResult {
   /** The text on which `testAfter` was measured. */
   measuredText?: string;
   declined?: boolean;
+  /** By the key of each train task, for its latest first attempt. */
+  passed?: Map<string, boolean>;
 }
 
 export async function evolve(run: RunContext, evolution: Evolution): Promise<EvolveResult> {
@@ -50,7 +52,7 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   const testBefore = scoreTest(original, 0);
 
   run.emit({ type: "phase", phase: "learning" });
-  const { firstScores, checkpoints } = await train(run, evolution, steps, scoreDev);
+  const { firstScores, passed, checkpoints } = await train(run, evolution, steps, scoreDev);
   if (isOnline && firstScores.length > 0) scores.online = summarise(firstScores);
 
   run.emit({ type: "phase", phase: "validating" });
@@ -59,13 +61,13 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   if (devBefore.length > 0) run.emit({ type: "best", step: best.step });
   const { pending } = await desk.candidate();
   await desk.rate(new Map(pending.map(({ key }) => [key, standingOf(key)])));
-  if (tasks.test.length === 0) return { scores };
+  if (tasks.test.length === 0) return { scores, passed };
 
   run.emit({ type: "phase", phase: "testing" });
   const measuredText = await desk.acceptAllText();
   const testAfter = scoreTest(measuredText, steps.length);
   [scores.testBefore, scores.testAfter] = onSameTasks(await testBefore, await testAfter);
-  return { scores, measuredText };
+  return { scores, passed, measuredText };
 }
 
 async function train(
@@ -73,10 +75,11 @@ async function train(
   evolution: Evolution,
   steps: Step[],
   scoreDev: Evaluate,
-): Promise<{ firstScores: Results; checkpoints: Promise<Checkpoint>[] }> {
+): Promise<{ firstScores: Results; passed: Map<string, boolean>; checkpoints: Promise<Checkpoint>[] }> {
   const { desk, votesOnly } = evolution;
   const firstScores: Results = [];
   const checkpoints: Promise<Checkpoint>[] = [];
+  const passed = new Map<string, boolean>();
   const uncurated: Evidence[] = [];
   const [taskWatch, curatorWatch] = [createWatchdog("train tasks"), createWatchdog("Curator calls")];
 
@@ -89,6 +92,9 @@ async function train(
   async function learn(step: Step, practices: Practice[]): Promise<void> {
     taskWatch.note(practices.map(({ failure }) => failure));
     firstScores.push(...practices.filter((_, index) => step.tasks[index]!.scorer).map(({ score }) => score));
+    for (const [index, { score }] of practices.entries()) {
+      if (score !== undefined) passed.set(step.tasks[index]!.key, score >= run.settings.successThreshold);
+    }
     await desk.vote(practices.flatMap(({ votes }) => votes));
     uncurated.push(...practices.flatMap(({ evidence }) => evidence ?? []));
     if (step.curates && !votesOnly) curatorWatch.note(await curate(run, evolution, step.number, uncurated.splice(0)));
@@ -117,5 +123,5 @@ async function train(
   }
   taskWatch.finish();
   curatorWatch.finish();
-  return { firstScores, checkpoints };
+  return { firstScores, passed, checkpoints };
 }

@@ -1,6 +1,7 @@
 // What the engine needs from the world.
 import type { Bullet, Counts, Playbook } from "../playbook/types";
 import type { Episode, Quote } from "./episode";
+import type { Task } from "./task";
 
 export type Role = "generator" | "reflector" | "curator" | "judge";
 
@@ -18,7 +19,8 @@ export interface ModelRequest {
   user: string;
   /** A strict JSON Schema of the reply, for models that can be held to one. */
   schema: Record<string, unknown>;
-  isRetry: boolean;
+  /** Asks for a reply that may differ from the last. */
+  sampled: boolean;
 }
 
 export interface ModelReply {
@@ -33,6 +35,30 @@ export interface Model {
   complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
 }
 
+export interface Checked {
+  passed: boolean;
+  output: string;
+}
+
+export interface AgentJob {
+  instructions: string;
+  /** Other files to change in the copy; null deletes one. With these, the agent also runs the copy's hooks. */
+  files?: Record<string, string | null>;
+  prompt: string;
+  task: Task;
+}
+
+/** Works in throwaway copies of the workspace. Each method throws as a `Model` does. */
+export interface Workshop {
+  /** Present when an agent is the Generator. It also runs the task's check. */
+  attempt?(
+    job: AgentJob,
+    signal: AbortSignal,
+  ): Promise<{ answer: string; trace: string; check?: Checked; usage?: Usage }>;
+  /** Runs the task's check with `answer` on its input. */
+  check(task: Task, answer: string, signal: AbortSignal): Promise<Checked>;
+}
+
 /** One experience and what the Reflector made of it. */
 export interface Evidence {
   /** The key of the task, or the conversation. */
@@ -42,6 +68,8 @@ export interface Evidence {
   answer?: string;
   expected?: string;
   outcome: string;
+  /** The task failed, so a bullet that comes of it should fix it. */
+  failed?: boolean;
   mistake: string;
   cause: string;
   approach: string;

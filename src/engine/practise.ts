@@ -24,9 +24,11 @@ export async function practise(run: RunContext, step: number, candidate: Candida
   const keyOf = (round: number): string => `train/${step}/${task.key}/${round}`;
   const expected = labels ? task.target : undefined;
   // A score drawn from a withheld label would give the label away.
-  const feedback = ({ score }: ScoredAttempt): number | undefined => (expected === task.target ? score : undefined);
+  const feedback = ({ score }: ScoredAttempt): number | undefined =>
+    expected === task.target || task.scorer?.type === "check" ? score : undefined;
   const fallsShort = (attempt: ScoredAttempt): boolean => (feedback(attempt) ?? Infinity) < successThreshold;
-  const used = ({ bulletIds }: ScoredAttempt): CandidateBullet[] => bulletIds.flatMap((id) => candidate.find(id) ?? []);
+  const used = ({ bulletIds }: ScoredAttempt): CandidateBullet[] =>
+    (bulletIds ?? candidate.playbook.bullets.map(({ id }) => id)).flatMap((id) => candidate.find(id) ?? []);
 
   const attempt = (round: number, advice?: string): Promise<ScoredAttempt | CallFailed> =>
     attemptTask(run, { key: keyOf(round), instructions: candidate.playbook.text, task, advice, priority }).catch(
@@ -71,6 +73,7 @@ export async function practise(run: RunContext, step: number, candidate: Candida
     answer: excerpt(first.answer),
     expected: expected && excerpt(expected),
     outcome,
+    failed: fallsShort(first),
     mistake: diagnosis.mistake,
     cause: diagnosis.cause,
     approach: diagnosis.approach,

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Scorer } from "./task";
 
-export type LocalScorer = Exclude<Scorer, { type: "judge" }>;
+export type LocalScorer = Exclude<Scorer, { type: "judge" | "check" }>;
 
 const NUMBER = /(?:(?<![\p{L}\d])[-−][$€£¥]?)?(?:\d(?:[\d,.]*\d)?|\.\d+)(?:e[-+]?\d+)?/giu;
 const ONLY_A_NUMBER = new RegExp(String.raw`^[+$€£¥\s]*${NUMBER.source}[%$€£¥\s]*$`, "iu");

@@ -14,7 +14,12 @@ interface NumberRule {
 export const NUMBER_SETTINGS = {
   epochs: { default: 1, minimum: 1, maximum: 100, description: "Passes over the train tasks in offline mode." },
   seed: { default: 42, minimum: 0, description: "Decides how tasks are split and shuffled." },
-  concurrency: { default: 8, minimum: 1, maximum: 256, description: "Model calls in flight at once." },
+  concurrency: {
+    default: 8,
+    minimum: 1,
+    maximum: 256,
+    description: "Model calls or agent attempts in flight at once.",
+  },
   batchSize: {
     minimum: 1,
     description: "Train tasks that see one version of the playbook. Unset, it follows the concurrency.",
@@ -42,6 +47,16 @@ export const NUMBER_SETTINGS = {
     minimum: 1,
     description: "Turns of past conversations that one run reads, at one call each.",
   },
+  repeats: { default: 3, minimum: 1, maximum: 20, description: "Attempts at each task, on each side of a proof." },
+  maxTasks: { default: 20, minimum: 1, description: "Tasks to make from git history in one run." },
+  agentTimeout: {
+    default: 600,
+    minimum: 1,
+    maximum: 86_400,
+    description: "Seconds for one agent attempt, setup or check.",
+  },
+  agentMaxTurns: { default: 40, minimum: 1, description: "Turns in one attempt by Claude Code or Codex." },
+  agentMaxCost: { default: 1, minimum: 0.01, fraction: true, description: "Dollars for one attempt by Claude Code." },
   similarity: {
     default: 0.9,
     minimum: 0,

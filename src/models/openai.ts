@@ -99,7 +99,7 @@ export async function listModels(endpoint: Endpoint): Promise<string[]> {
   }
 }
 
-function toParams(model: string, { role, system, user, schema, isRetry }: ModelRequest, dialect: Dialect): Params {
+function toParams(model: string, { role, system, user, schema, sampled }: ModelRequest, dialect: Dialect): Params {
   const formats = {
     json_schema: { type: "json_schema", json_schema: { name: role, strict: true, schema } },
     json_object: { type: "json_object" },
@@ -114,8 +114,8 @@ function toParams(model: string, { role, system, user, schema, isRetry }: ModelR
         ]
       : [{ role: "user", content: `${system}\n\n${user}` }],
     response_format: formats[dialect.format],
-    // At temperature 0 a retry would repeat the reply that failed.
-    temperature: dialect.temperature && !isRetry ? 0 : undefined,
+    // At temperature 0 a retry or a repeat would give the same reply.
+    temperature: dialect.temperature && !sampled ? 0 : undefined,
   };
 }
 

@@ -1,5 +1,15 @@
 // Wording that the sidebar, the editor and the command line share.
-import type { IgnoredRule, LiveRun, QuoteView, PastRun, ScoreView, UsageView } from "./views";
+import type {
+  PredictionView,
+  ProofView,
+  RunKind,
+  IgnoredRule,
+  LiveRun,
+  QuoteView,
+  PastRun,
+  ScoreView,
+  UsageView,
+} from "./views";
 
 /** `toLocaleString` takes tens of milliseconds on its first use. */
 export const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
@@ -25,9 +35,22 @@ export function describeUsage({ calls, failedCalls, inputTokens, outputTokens }:
   return `${plural(calls, "call")} · ${compact(inputTokens + outputTokens)} tokens${failures}`;
 }
 
+const ONE_PHASE: Partial<Record<RunKind, string>> = {
+  evaluate: "Scoring the file",
+  tidy: "Comparing bullets",
+  prove: "Measuring both ways",
+  mine: "Trying commits",
+};
+const RUN_NAMES: Partial<Record<RunKind, string>> = {
+  evaluate: "Evaluation",
+  tidy: "Tidy",
+  prove: "Proof",
+  mine: "Task search",
+};
+
 export function describePhase({ kind, phase, step, steps }: LiveRun): string {
-  if (kind === "evaluate") return "Scoring the file";
-  if (kind === "tidy") return "Comparing bullets";
+  const fixed = ONE_PHASE[kind];
+  if (fixed) return fixed;
   if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
   if (phase === "reading") return `Reading turn ${Math.min(step + 1, steps)} of ${steps}`;
   return {
@@ -39,7 +62,7 @@ export function describePhase({ kind, phase, step, steps }: LiveRun): string {
 }
 
 export function describeOutcome({ kind, outcome }: Pick<PastRun, "kind" | "outcome">): string {
-  const name = kind === "evaluate" ? "Evaluation" : kind === "tidy" ? "Tidy" : "Run";
+  const name = RUN_NAMES[kind] ?? "Run";
   return {
     completed: `${name} finished`,
     declined: "Dev is already perfect",
@@ -82,4 +105,54 @@ export const describeIgnored = ({ quotes }: IgnoredRule): string =>
 export function doubtAbout({ quotes, unconfirmed }: IgnoredRule): string | undefined {
   const which = unconfirmed < quotes.length ? `In ${grouped(unconfirmed)} of them, the` : "The";
   return unconfirmed > 0 ? `${which} agent may not have had this text yet.` : undefined;
+}
+
+const points = (share: number): string => `${share < 0 ? "−" : "+"}${Number(Math.abs(share * 100).toFixed(1))}`;
+
+export const someOf = (names: string[]): string =>
+  names.slice(0, 4).join(", ") + (names.length > 4 ? ` and ${names.length - 4} more` : "");
+
+export const proofLabel = ({ verdict, effect, stale }: ProofView): string =>
+  `${verdict}${verdict === "inconclusive" ? "" : ` ${points(effect)} points`}${stale ? " (stale)" : ""}`;
+
+export function describeProof({
+  verdict,
+  effect,
+  interval,
+  tasks,
+  errored,
+  fixed,
+  broken,
+  extraTokens,
+  stale,
+}: ProofView): string {
+  return [
+    `${verdict}, ${points(effect)} points (95% interval ${interval.map(points).join(" to ")}) on ${coverage({ value: effect, scored: tasks, errored })}.`,
+    fixed.length > 0 && `Better on ${someOf(fixed)}.`,
+    broken.length > 0 && `Worse on ${someOf(broken)}.`,
+    `${extraTokens < 0 ? "−" : "+"}${plural(Math.abs(extraTokens), "token")} an attempt.`,
+    stale && "The text has changed since.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const fallsShort = ({ fixed, regressions }: PredictionView): boolean =>
+  fixed.length === 0 || regressions.length > 0;
+
+export function predictionLabel({ fixed, unfixed, regressions }: PredictionView): string {
+  const predicted = fixed.length + unfixed.length;
+  return [
+    predicted > 0 && `fixed ${fixed.length} of ${predicted}`,
+    regressions.length > 0 && `broke ${regressions.length}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function describePrediction({ fixed, unfixed, regressions }: PredictionView): string {
+  const parts = { "As predicted, it fixed": fixed, "It did not fix": unfixed, "It broke": regressions };
+  return Object.entries(parts)
+    .flatMap(([what, tasks]) => (tasks.length > 0 ? `${what} ${someOf(tasks)}.` : []))
+    .join(" ");
 }

@@ -27,6 +27,8 @@ export const Intent = z.discriminatedUnion("type", [
     keep: z.optional(z.string()),
   }),
   z.object({ type: z.literal("acceptInto"), key: z.string(), file: z.optional(z.string()) }),
+  z.object({ type: z.literal("prove"), key: z.string() }),
+  z.object({ type: z.literal("retire"), line: z.int(), id: z.string() }),
   z.object({ type: z.literal("copyEvidence"), key: z.string() }),
   /** Names what the user saw, so that a proposal that arrives meanwhile is not accepted unseen. */
   z.object({ type: z.literal("acceptAll"), keys: z.array(z.string()) }),

@@ -1,6 +1,28 @@
 // What the front ends draw. Plain data, with every text exactly as it should be shown.
 
+export interface ProofView {
+  verdict: "helps" | "hurts" | "inconclusive";
+  effect: number;
+  interval: [number, number];
+  tasks: number;
+  errored: number;
+  fixed: string[];
+  broken: string[];
+  extraTokens: number;
+  /** The text has changed since it was measured. */
+  stale?: boolean;
+}
+
+/** The tasks that a bullet was meant to fix, as a later run found them. */
+export interface PredictionView {
+  fixed: string[];
+  unfixed: string[];
+  regressions: string[];
+}
+
 export interface BulletView {
+  proof?: ProofView;
+  prediction?: PredictionView;
   id: string;
   section: string;
   helpful: number;
@@ -77,6 +99,7 @@ export interface EvidenceView {
   answer?: string;
   expected?: string;
   outcome: string;
+  failed?: boolean;
   mistake: string;
   cause: string;
   insight: string;
@@ -106,6 +129,8 @@ export interface ReviewView {
   ignored: IgnoredRule[];
   tokens: number;
   tokenBudget: number;
+  /** Of the whole playbook. */
+  proof?: ProofView;
   /** Its proposals can go to other files that the agent loads. */
   isForCodingAgent: boolean;
   unsavedVotes: number;
@@ -128,7 +153,7 @@ export interface UsageView {
   outputTokens: number;
 }
 
-export type RunKind = "evolve" | "evaluate" | "study" | "teach" | "tidy";
+export type RunKind = "evolve" | "evaluate" | "study" | "teach" | "tidy" | "prove" | "mine";
 
 export interface LiveRun {
   kind: RunKind;

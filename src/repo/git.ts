@@ -12,7 +12,7 @@ export interface GitOptions {
 }
 
 /** A hook that runs us has set these for its own repository. */
-const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+export const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 export function git(
   cwd: string,
@@ -36,9 +36,7 @@ export function git(
         else
           reject(
             new GitError(
-              error.code === "ENOENT"
-                ? "git is not installed."
-                : `git ${args[0]} failed: ${stderr.trim() || error.message}`,
+              error.code === "ENOENT" ? "git is not installed." : `git failed: ${stderr.trim() || error.message}`,
             ),
           );
       },

@@ -33,6 +33,10 @@ export interface LedgerState {
   episodes: Map<string, { conversation: string; at: string }>;
   /** By episode. */
   lessons: Map<string, { evidence: Evidence; waiting: boolean }>;
+  /** By id. */
+  proofs: Map<string, RecordOf<"proved">>;
+  predictions: Map<string, RecordOf<"predicted">>;
+  passed: Set<string>;
   aliases: Map<string, string>;
   submissions: Set<string>;
   writes: Map<string, RecordOf<"wrote">>;
@@ -51,6 +55,9 @@ export const emptyState = (revision = 0): LedgerState => ({
   sightings: new Map(),
   episodes: new Map(),
   lessons: new Map(),
+  proofs: new Map(),
+  predictions: new Map(),
+  passed: new Set(),
   aliases: new Map(),
   submissions: new Set(),
   writes: new Map(),
@@ -118,6 +125,12 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
       for (const episode of record.settled) state.lessons.delete(episode);
       for (const lesson of record.waiting.flatMap((episode) => state.lessons.get(episode) ?? [])) lesson.waiting = true;
       return;
+    case "proved":
+      return void state.proofs.set(record.id, record);
+    case "predicted":
+      return void state.predictions.set(record.key, record);
+    case "passed":
+      return record.tasks.forEach((task) => state.passed.add(task));
     case "ids":
       return reserve(record.next);
     case "wrote":

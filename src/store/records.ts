@@ -21,6 +21,7 @@ const Evidence = z.object({
   answer: z.optional(text),
   expected: z.optional(text),
   outcome: text,
+  failed: z.optional(z.boolean()),
   mistake: text,
   cause: text,
   approach: text,
@@ -95,6 +96,30 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   /** An episode has been reflected on. Its lesson, if any, is for the Curator. */
   record("read", { episode: text, conversation: text, at: text, lesson: z.optional(Evidence) }),
   record("curated", { settled: z.array(text), waiting: z.array(text) }),
+  /** `id` is a bullet's, or "playbook". `text` is a digest of what was measured. */
+  record("proved", {
+    id: text,
+    text,
+    verdict: z.enum(["helps", "hurts", "inconclusive"]),
+    effect: z.number(),
+    interval: z.tuple([z.number(), z.number()]),
+    tasks: count,
+    errored: count,
+    fixed: z.array(text),
+    broken: z.array(text),
+    extraTokens: z.number(),
+    run: runId,
+    at: text,
+  }),
+  record("predicted", {
+    key: text,
+    fixed: z.array(text),
+    unfixed: z.array(text),
+    regressions: z.array(text),
+    run: runId,
+  }),
+  /** Train tasks that have passed at a first attempt. */
+  record("passed", { tasks: z.array(text) }),
   /** No id below `next` is given out again. */
   record("ids", { next: count }),
   /** A change to the instruction file, made on top of the write `parent`. */
@@ -119,7 +144,7 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("head", { write: z.nullable(text) }),
   record("run-started", {
     id: runId,
-    kind: z.enum(["evolve", "evaluate", "study", "teach", "tidy"]),
+    kind: z.enum(["evolve", "evaluate", "study", "teach", "tidy", "prove", "mine"]),
     pid: z.int().check(z.gt(0)),
     source: z.record(text, text),
     settings: z.record(text, z.unknown()),

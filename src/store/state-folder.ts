@@ -41,12 +41,17 @@ export async function assertReadableFormat(root: string): Promise<void> {
   );
 }
 
-/** Readies the folders above a state file. A link among them, as a cloned repository could hold, is refused. */
-export async function prepareToWrite(root: string, path: string): Promise<void> {
+/** A cloned repository could hold a link that leads our writes anywhere. */
+export async function assertNoLinks(root: string, path: string): Promise<void> {
   for (let part = path; part.length > root.length; part = dirname(part)) {
     if ((await lstat(part).catch(ignoreMissing))?.isSymbolicLink())
-      throw new UserError(`${part} is a symbolic link, and state is never written through one.`);
+      throw new UserError(`${part} is a symbolic link, and ACE never writes through one.`);
   }
+}
+
+/** Readies the folders above a state file. */
+export async function prepareToWrite(root: string, path: string): Promise<void> {
+  await assertNoLinks(root, path);
   await assertReadableFormat(root);
   await mkdir(dirname(path), { recursive: true });
   for (const [name, text] of Object.entries({ ".gitignore": "*\n", format: `${FORMAT}\n` })) {

@@ -1,4 +1,5 @@
 // One row as a task.
+import { posix } from "node:path";
 import { digest } from "../engine/digest";
 import { messageOf, UserError } from "../engine/errors";
 import { defaultScorer, isJson, numberIn } from "../engine/scorers";
@@ -17,6 +18,11 @@ const FIELDS = {
   scorer: "scorer",
   tolerance: "tolerance",
   rubric: "rubric",
+  check: "check",
+  setup: "setup",
+  base: "base",
+  protect: "protect",
+  protectfrom: "protectFrom",
 } as const;
 
 type Field = (typeof FIELDS)[keyof typeof FIELDS];
@@ -56,8 +62,13 @@ export function toTask(row: unknown, fallbackId: string): Task {
     throw new UserError(`There is no question, input, prompt or context among: ${Object.keys(row).join(", ")}.`);
   const context = values.question === undefined ? undefined : textOf(values.context);
   const target = textOf(values.target);
+  const [base, protectFrom] = [values.base, values.protectFrom].map(toCommit);
   return {
-    key: digest(question, context ?? ""),
+    key: digest(question, context ?? "", ...(base ? [base] : [])),
+    setup: textOf(values.setup),
+    base,
+    protect: toPaths(values.protect),
+    protectFrom,
     id: textOf(values.id) ?? fallbackId,
     question,
     context,
@@ -66,7 +77,25 @@ export function toTask(row: unknown, fallbackId: string): Task {
   };
 }
 
+function toCommit(value: unknown): string | undefined {
+  const name = textOf(value);
+  if (name && !/^\w[\w./~^@-]*$/.test(name)) throw new UserError(`"${name}" is not the name of a commit.`);
+  return name;
+}
+
+function toPaths(value: unknown): string[] | undefined {
+  const paths = Array.isArray(value) ? value.map(String) : textOf(value)?.split(/\s*[,;\n]\s*/);
+  return paths?.filter(Boolean).map((written) => {
+    const path = posix.normalize(written.replaceAll("\\", "/")).replace(/\/$/, "");
+    if (/^(?:\.{1,2}(?:\/|$)|\/|\w:|$)|[*?]/.test(path))
+      throw new UserError(`"${written}" is not a file or folder inside the workspace. Patterns are not read.`);
+    return path;
+  });
+}
+
 function toScorer(values: Values, target: string | undefined): Scorer | undefined {
+  const command = textOf(values.check);
+  if (command) return { type: "check", command };
   const inline =
     typeof values.scorer === "object" ? (values.scorer as Record<string, unknown>) : { type: values.scorer };
   const rubric = textOf(inline.rubric ?? values.rubric);

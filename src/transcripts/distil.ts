@@ -40,7 +40,7 @@ function importance(steps: Step[], index: number): number {
   return 1 / (1 + Math.min(steps.length - index, 2 * index));
 }
 
-function toRemarks({ steps: all }: Turn, limit: number, fromStrangers: boolean): Remark[] {
+export function toRemarks(all: Step[], limit: number, fromStrangers: boolean): Remark[] {
   const steps = all.filter(({ kind, text }) => kind !== "success" && (kind !== "agent" || text.trim()));
   const ranked = steps.map((_, index) => index).sort((a, b) => importance(steps, b) - importance(steps, a));
   const kept = ranked.slice(0, limit).sort((a, b) => a - b);
@@ -72,8 +72,8 @@ export function toEpisode(turn: Turn, at: string, { path, format }: Transcript):
     at,
     origin: format.name,
     place: `${path}:${line}`,
-    before: previous ? toRemarks(previous, MAX_REMARKS.previous, fromStrangers) : [],
-    turn: toRemarks(turn, MAX_REMARKS.turn, fromStrangers),
+    before: previous ? toRemarks(previous.steps, MAX_REMARKS.previous, fromStrangers) : [],
+    turn: toRemarks(turn.steps, MAX_REMARKS.turn, fromStrangers),
     instructions: [previous ?? turn, turn].map(({ instructions }) => instructions ?? ""),
   };
 }

@@ -44,6 +44,8 @@ export function registerCommands(services: Services): vscode.Disposable {
     teach: async (given) => (await createFile(at(given))) && (await runs()).teach(services),
     evaluate: async () => (await runs()).startRun(services, "evaluate"),
     tidy: async () => (await runs()).tidy(services),
+    prove: async (given) => (await import("./proof-commands")).prove(services, at(given), given.key),
+    mine: async () => (await import("./proof-commands")).mine(services),
     resume: async () => (await runs()).resumeRun(services),
     stop: () => runner.stop(),
 

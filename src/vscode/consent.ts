@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import type { Plan } from "../app/plan";
+import { digest } from "../engine/digest";
+import { plural } from "../protocol/format";
 import { showText } from "./text-viewer";
 
 /** Asks once for each workspace, destination and kind of private text. */
@@ -25,4 +27,28 @@ export async function consentToSend(
   }
   if (answer === "Send") await memory.update(key, true);
   return answer === "Send";
+}
+
+/** Commands from a task file are shown before they first run. */
+export async function consentToRun({ commands = [], kind }: Plan, memory: vscode.Memento): Promise<boolean> {
+  const agreed = new Set(memory.get<string[]>("commands"));
+  // The user has just typed those that try commits.
+  const unseen = kind === "mine" ? [] : commands.filter((command) => !agreed.has(digest(command)));
+  if (unseen.length === 0) return true;
+  const question = `Run ${plural(unseen.length, "command")} from the task file? They run as you, in copies of the workspace.`;
+  // Escaped, so that no line break or hidden character can disguise one.
+  const listed = unseen
+    .map((command) =>
+      JSON.stringify(command)
+        .slice(1, -1)
+        .replaceAll('\\"', '"')
+        .replace(/\p{Cf}/gu, "\uFFFD"),
+    )
+    .join("\n");
+  const fitsDialog = listed.length < 1000 && unseen.length <= 12;
+  if (!fitsDialog) await showText("Commands", listed);
+  if (!(await vscode.window.showWarningMessage(question, fitsDialog ? { modal: true, detail: listed } : {}, "Run")))
+    return false;
+  await memory.update("commands", [...agreed, ...unseen.map((command) => digest(command))]);
+  return true;
 }

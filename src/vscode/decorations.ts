@@ -1,9 +1,10 @@
 // Counters beside each bullet's id.
 import * as vscode from "vscode";
-import { countsOf } from "../app/review";
+import { countsOf, type Review } from "../app/review";
 import { ignoredRules } from "../app/sightings";
+import { verdictsIn } from "../app/verdicts";
 import { netScore } from "../playbook/measure";
-import { describeIgnored } from "../protocol/format";
+import { describeIgnored, fallsShort, predictionLabel, proofLabel } from "../protocol/format";
 import type { Sessions } from "./sessions";
 import { throttled } from "./timing";
 
@@ -15,6 +16,42 @@ function counterType(colour: string): vscode.TextEditorDecorationType {
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
     after: { color: new vscode.ThemeColor(colour), fontWeight: "bold", margin: "0 0 0 1ch" },
   });
+}
+
+const WARNING = "editorWarning.foreground";
+const VERDICT_COLOURS = {
+  helps: "ace.helpfulForeground",
+  hurts: "ace.harmfulForeground",
+  inconclusive: "descriptionForeground",
+};
+
+/** What is shown at the ends of lines. */
+function remarksOn(
+  review: Review,
+  isDrawn: (line: number) => boolean,
+): { line: number; text: string; colour: string }[] {
+  const verdictsOf = verdictsIn(review);
+  const measured = review.playbook.bullets
+    .filter(({ line }) => isDrawn(line))
+    .flatMap((bullet) => {
+      const { proof, prediction } = verdictsOf(bullet);
+      return [
+        proof && {
+          line: bullet.line,
+          text: proofLabel(proof),
+          colour: VERDICT_COLOURS[proof.stale ? "inconclusive" : proof.verdict],
+        },
+        prediction && {
+          line: bullet.line,
+          text: predictionLabel(prediction),
+          colour: fallsShort(prediction) ? WARNING : "descriptionForeground",
+        },
+      ].filter((remark) => remark !== undefined);
+    });
+  return [
+    ...measured,
+    ...ignoredRules(review).map((rule) => ({ line: rule.lastLine, text: describeIgnored(rule), colour: WARNING })),
+  ];
 }
 
 export function registerDecorations(sessions: Sessions): vscode.Disposable {
@@ -31,9 +68,7 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
 
-  const remark = vscode.window.createTextEditorDecorationType({
-    after: { color: new vscode.ThemeColor("editorWarning.foreground"), fontStyle: "italic", margin: "0 0 0 2ch" },
-  });
+  const remark = vscode.window.createTextEditorDecorationType({ after: { fontStyle: "italic", margin: "0 0 0 2ch" } });
 
   function draw(editor: vscode.TextEditor): void {
     const review = sessions.reviewOf(editor.document);
@@ -54,11 +89,14 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
           raw: new vscode.Range(line, Math.min(idEnd + 1, contentStart - start), line, contentStart - start),
         };
       });
-    const ignored = (review ? ignoredRules(review) : []).map((rule) => {
-      const { end } = editor.document.lineAt(rule.lastLine).range;
-      return { range: new vscode.Range(end, end), renderOptions: { after: { contentText: describeIgnored(rule) } } };
+    const remarks = (review ? remarksOn(review, isNearScreen) : []).map(({ line, text, colour }) => {
+      const { end } = editor.document.lineAt(line).range;
+      return {
+        range: new vscode.Range(end, end),
+        renderOptions: { after: { contentText: text, color: new vscode.ThemeColor(colour) } },
+      };
     });
-    editor.setDecorations(remark, ignored);
+    editor.setDecorations(remark, remarks);
     for (const [sign, type] of bySign)
       editor.setDecorations(
         type,

@@ -4,7 +4,15 @@ import type { Review } from "../app/review";
 import { ignoredRules } from "../app/sightings";
 import { clip } from "../engine/roles/blocks";
 import type { PlacedBullet } from "../playbook/types";
-import { describeIgnored, doubtAbout, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
+import {
+  describeIgnored,
+  describePrediction,
+  describeProof,
+  doubtAbout,
+  grouped,
+  plural,
+  SPEAKER_NAMES,
+} from "../protocol/format";
 import type { IgnoredRule, QuoteView } from "../protocol/views";
 import { appendPlain, commandLink } from "./markdown";
 import type { Sessions } from "./sessions";
@@ -12,6 +20,7 @@ import type { Sessions } from "./sessions";
 const ACTIONS = {
   "ace.voteHelpful": "$(thumbsup) Helpful",
   "ace.voteHarmful": "$(thumbsdown) Harmful",
+  "ace.prove": "$(beaker) Prove",
   "ace.showBulletHistory": "$(history) History",
   "ace.copyEvidence": "$(copy) Copy Evidence",
   "ace.retire": "$(archive) Retire",
@@ -43,6 +52,8 @@ export function registerHover(sessions: Sessions): vscode.Disposable {
         );
         const parts = [
           facts && summary(facts),
+          facts?.proof && appendPlain(block("$(beaker) **Proof:** "), describeProof(facts.proof)),
+          facts?.prediction && appendPlain(block("$(target) "), describePrediction(facts.prediction)),
           facts && history(facts, folder),
           ignored && ignoring(ignored, folder),
           facts && vscode.workspace.isTrusted ? actions({ folder, key: facts.key }) : undefined,

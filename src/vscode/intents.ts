@@ -1,6 +1,7 @@
 // What each thing that the user does in the sidebar leads to.
 import * as vscode from "vscode";
-import { accept, reject, restore, type Acceptance } from "../app/decisions";
+import { accept, reject, restore, retire, type Acceptance } from "../app/decisions";
+import { bulletKey } from "../engine/keys";
 import type { Intent, Update } from "../protocol/messages";
 import { revealLine } from "./documents";
 import { openExcerpt } from "./excerpts";
@@ -31,6 +32,15 @@ export async function carryOut(intent: Exclude<Intent, { type: "ready" }>, sessi
     }
     case "acceptInto":
       return (await import("./upkeep-commands")).acceptElsewhere(session, intent.key, intent.file);
+    case "prove":
+      return void vscode.commands.executeCommand("ace.prove", { key: intent.key });
+    case "retire":
+      return change(session, async (project) => {
+        const bullet = (await project.snapshot()).playbook.bullets.find(
+          ({ id, line }) => id === intent.id && line === intent.line,
+        );
+        await retire(project, bullet ? bulletKey(bullet) : intent.id);
+      });
     case "copyEvidence":
       return (await import("./upkeep-commands")).copyEvidence(session, intent.key);
     case "openExcerpt":

@@ -1,5 +1,6 @@
 // The configured model. Its settings are machine-scoped, so a repository cannot redirect them.
 import * as vscode from "vscode";
+import type { AgentChoice } from "../agents/clis";
 import type { Connection } from "../app/models";
 import type { Role } from "../engine/ports";
 import { normaliseBaseUrl, readModelNames, type ModelNames } from "../models/choice";
@@ -44,5 +45,17 @@ export async function connectTo({ names, ...place }: ModelChoice, roles: Role[],
     model: await createLanguageModel(names),
     modelNames,
     destination: `${vendors}, through VS Code's language models`,
+  };
+}
+
+export function configuredAgent(): AgentChoice | undefined {
+  const [agent, command] = [setting("agent"), setting("agentCommand")];
+  if (agent === "command" && command) return { agent, command };
+  if (agent !== "claude" && agent !== "codex") return undefined;
+  return {
+    agent,
+    program: programSetting(agent),
+    model: setting("agentModel"),
+    allow: vscode.workspace.getConfiguration("ace").get<string[]>("agentAllow"),
   };
 }

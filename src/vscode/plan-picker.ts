@@ -1,5 +1,6 @@
 // Shows what a run will do, lets the user change it, and gets their go-ahead.
 import * as vscode from "vscode";
+import { AGENT_NAMES } from "../agents/clis";
 import { namesFor } from "../app/models";
 import type { Plan, RunRequest } from "../app/plan";
 import { planRun } from "../app/planner";
@@ -7,9 +8,11 @@ import type { Project } from "../app/project";
 import type { Role } from "../engine/ports";
 import { playbookTokens } from "../playbook/measure";
 import { grouped, plural } from "../protocol/format";
+import { chooseAgent } from "./agent-picker";
 import type { Keys } from "./keys";
+import { withoutLinks } from "./markdown";
 import { chooseModel } from "./model-picker";
-import { configuredModel, type ModelChoice } from "./model-settings";
+import { configuredAgent, configuredModel, type ModelChoice } from "./model-settings";
 import type { Session } from "./session";
 import { pickSource, sourceLabel } from "./source-picker";
 import { showText } from "./text-viewer";
@@ -24,7 +27,7 @@ const MODES = {
   online: "Score each task in order, then learn from it",
 };
 
-const TITLES: Partial<Record<RunRequest["kind"], string>> = { evaluate: "Evaluate" };
+const TITLES: Partial<Record<RunRequest["kind"], string>> = { evaluate: "Evaluate", prove: "Prove a Rule of" };
 
 export async function requireModel(keys: Keys, roles: Role[]): Promise<ModelChoice | undefined> {
   return configuredModel(roles) ?? ((await chooseModel(keys)) ? configuredModel(roles) : undefined);
@@ -51,11 +54,23 @@ export async function confirmPlan(
   request: RunRequest,
   keys: Keys,
 ): Promise<Plan | undefined> {
-  for (;;) {
-    const plan = await planWithinBudget(session, project, request);
-    if (plan?.calls === 0) return void vscode.window.showInformationMessage([plan.summary, ...plan.notes].join(" "));
-    const model = plan && (await requireModel(keys, plan.roles));
-    if (!model) return undefined;
+  for (let hasAskedForAgent = false; ;) {
+    const plan = await planWithinBudget(
+      session,
+      project,
+      Object.assign(request, { agent: request.kind === "study" ? undefined : configuredAgent() }),
+    );
+    if (plan?.calls === 0)
+      return void vscode.window.showInformationMessage(withoutLinks([plan.summary, ...plan.notes].join(" ")));
+    if (!plan) return undefined;
+    // A task with a check is nearly always meant for an agent.
+    if (plan.commands && !plan.agent && !hasAskedForAgent) {
+      hasAskedForAgent = true;
+      if (await chooseAgent()) continue;
+      return undefined;
+    }
+    const model = plan.roles.length > 0 && (await requireModel(keys, plan.roles));
+    if (model === undefined) return undefined;
     const title = `ACE: ${TITLES[plan.kind] ?? "Evolve"} ${project.file.name}`;
     const placeHolder = `Nothing in ${project.file.name} changes until you accept it`;
     const row = await vscode.window.showQuickPick(rowsOf(plan, request, model, project, keys), {
@@ -79,7 +94,19 @@ async function askCap({ settings }: RunRequest): Promise<void> {
   if (cap) settings.maxEpisodes = Number(cap);
 }
 
-function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice, project: Project, keys: Keys): Row[] {
+async function changeSource(project: Project, request: RunRequest): Promise<void> {
+  const choice = await pickSource(project, request.kind, false);
+  if (choice)
+    Object.assign(request, { kind: choice.kind, source: { ...choice.source, subject: request.source.subject } });
+}
+
+const modelRow = ({ names, baseUrl, provider }: ModelChoice, { roles }: Plan, keys: Keys): Row => ({
+  label: `$(hubot) Model: ${[...new Set(Object.values(namesFor(names, roles)))].join(", ")}`,
+  description: baseUrl ? new URL(baseUrl).host : provider,
+  adjust: () => chooseModel(keys),
+});
+
+function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice | false, project: Project, keys: Keys): Row[] {
   const { settings } = request;
   const learning: Row[] = [
     {
@@ -95,20 +122,21 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice, project: Pr
   return [
     {
       label: plan.votesOnly ? "$(play) Start, collecting votes only" : "$(play) Start",
-      description: `about ${plural(plan.calls, "model call")}`,
+      description: `about ${plural(plan.calls, plan.agent ? "call" : "model call")}`,
       detail: plan.summary,
     },
     ...plan.notes.map((note) => ({ label: `$(info) ${note}`, adjust: () => undefined })),
     { label: "change", kind: vscode.QuickPickItemKind.Separator },
-    {
-      label: `$(checklist) Source: ${sourceLabel(request)}`,
-      adjust: async () => Object.assign(request, await pickSource(project, plan.kind, false)),
-    },
-    {
-      label: `$(hubot) Model: ${[...new Set(Object.values(namesFor(model.names, plan.roles)))].join(", ")}`,
-      description: model.baseUrl ? new URL(model.baseUrl).host : model.provider,
-      adjust: () => chooseModel(keys),
-    },
+    { label: `$(checklist) Source: ${sourceLabel(request)}`, adjust: () => changeSource(project, request) },
+    ...(plan.kind === "study"
+      ? []
+      : [
+          {
+            label: `$(terminal) Generator: ${plan.agent ? AGENT_NAMES[plan.agent.agent] : "a model"}`,
+            adjust: chooseAgent,
+          },
+        ]),
+    ...(model ? [modelRow(model, plan, keys)] : []),
     ...(plan.kind === "evolve" ? learning : []),
     ...(plan.kind === "study"
       ? [{ label: `$(dashboard) Cap: ${plural(settings.maxEpisodes, "turn")}`, adjust: () => askCap(request) }]

@@ -7,20 +7,30 @@ import { NO_MODEL } from "../app/models";
 import { plural } from "../protocol/format";
 import type { Project } from "../app/project";
 import { executeRun, type RunEnd } from "../app/run";
-import { consentToSend } from "./consent";
+import { consentToRun, consentToSend } from "./consent";
 import { requireTrust } from "./guards";
-import { connectTo } from "./model-settings";
+import { configuredAgent, connectTo } from "./model-settings";
 import { confirmPlan, planWithinBudget, requireModel } from "./plan-picker";
 import type { Services } from "./services";
 import type { Session } from "./session";
 import { pickSource } from "./source-picker";
 
-export function startRun(services: Services, kind: RunRequest["kind"]): Promise<unknown> {
+/** `extra` adds to the source that the user picks. */
+export function startRun(
+  services: Services,
+  kind: RunRequest["kind"],
+  extra: RunRequest["source"] = {},
+): Promise<unknown> {
   return runPlan(services, async (session, project) => {
     const choice = await pickSource(project, kind, true);
     return (
       choice &&
-      confirmPlan(session, project, { ...choice, settings: session.settings, votesOnly: false }, services.keys)
+      confirmPlan(
+        session,
+        project,
+        { ...choice, source: { ...choice.source, ...extra }, settings: session.settings, votesOnly: false },
+        services.keys,
+      )
     );
   });
 }
@@ -31,6 +41,7 @@ export function resumeRun(services: Services): Promise<unknown> {
     const { spendingCap, tokenBudget } = session.settings;
     return planWithinBudget(session, project, {
       ...request,
+      agent: configuredAgent(),
       settings: { ...request.settings, spendingCap, tokenBudget },
     });
   });
@@ -90,6 +101,7 @@ export async function runPlan(
   if (choice === undefined) return undefined;
   const connection = choice ? await connectTo(choice, plan.roles, keys) : NO_MODEL;
   if (!(await consentToSend(plan, connection.destination, memory))) return undefined;
+  if (!(await consentToRun(plan, memory))) return undefined;
   return runner.run(session, (controls) =>
     executeRun(project, plan, { ...controls, ...connection, confirmPerfectDev }),
   );

@@ -88,12 +88,17 @@ export async function pickSource(
     detail: "Type a note, and get a proposal",
     choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.teach")),
   };
+  const mine: Item = {
+    label: "$(git-commit) Create tasks from git history…",
+    detail: "From commits that changed both source and tests",
+    choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.mine")),
+  };
   const placeHolder =
     found.length > 0
       ? "What should ACE work from?"
       : `No ${learns ? "agent conversations or " : ""}task files were found for this workspace`;
   return (
-    await vscode.window.showQuickPick([...found, pickTasks, ...(learns ? [pickLog, teach] : [])], {
+    await vscode.window.showQuickPick([...found, pickTasks, mine, ...(learns ? [pickLog, teach] : [])], {
       title: "ACE: Source",
       placeHolder,
     })

@@ -15,12 +15,20 @@ test.each(Object.entries(NUMBER_SETTINGS))("the editor's setting %s matches the 
   });
 });
 
-test.each(["provider", "baseUrl", "claudePath", "embeddingModel", ...MODEL_SETTINGS])(
-  "a repository cannot set %s",
-  (name) => {
-    expect(settings[`ace.${name}`].scope).toBe("machine");
-  },
-);
+test.each([
+  "provider",
+  "baseUrl",
+  "claudePath",
+  "codexPath",
+  "agent",
+  "agentCommand",
+  "agentModel",
+  "agentAllow",
+  "embeddingModel",
+  ...MODEL_SETTINGS,
+])("a repository cannot set %s", (name) => {
+  expect(settings[`ace.${name}`].scope).toBe("machine");
+});
 
 test("the example holds the tickets that the simulator knows", () => {
   for (const [path, text] of Object.entries(workspaceFiles(createWorld(EXAMPLE.seed, EXAMPLE.size)))) {

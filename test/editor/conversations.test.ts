@@ -94,13 +94,7 @@ test("a rule of the user's own is flagged, through one of VS Code's language mod
 
 test("the real claude CLI serves as the model", async () => {
   const server = await endpoint(anthropicAnswers((prompt) => answerPrompt(prompt)));
-  const variables = Object.entries({ HOME: editor.home(), ...claudeEnvironment(server.origin) }).map(
-    ([name, value]) => `${name}='${value}'`,
-  );
-  const launcher = folder().executable(
-    "claude",
-    `#!/bin/sh\nexec env -i ${variables.join(" ")} CLAUDE_CODE_DISABLE_ATTACHMENTS=1 '${installAgent("claude")}' "$@"\n`,
-  );
+  const launcher = editor.launcherFor(installAgent("claude"), claudeEnvironment(server.origin));
   const window = await editor.open(shop().root, "CLAUDE.md", { claudePath: launcher, concurrency: 2 });
   await window.command("ACE: Evolve");
   await window.pick("My installed claude CLI");

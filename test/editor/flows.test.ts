@@ -115,15 +115,9 @@ test("a bullet shows its counts inline and on hover, and takes a vote", async ()
   const { root, text } = await workspace({ "CLAUDE.md": `${"\n".repeat(12)}${file}` });
   const window = await editor.open(root, "CLAUDE.md");
   const { sidebar, page } = window;
-  const counters = () =>
-    page.locator('.view-line span[class*="TextEditorDecorationType"]').evaluateAll((spans) =>
-      spans
-        .map((span) => getComputedStyle(span, "::after").content)
-        .filter((content) => content.includes("▲"))
-        .sort(),
-    );
+  const counters = () => window.decorations("▲");
   await window.showSidebar();
-  await expect.poll(counters).toEqual(['"▲0 ▼2"', '"▲4 ▼1"']);
+  await expect.poll(counters).toEqual(["▲0 ▼2", "▲4 ▼1"]);
 
   const hover = await window.hover("misc-00002");
   expect(await hover.innerText()).toContain("4 helpful · 1 harmful · rank 1 of 2");
@@ -131,12 +125,13 @@ test("a bullet shows its counts inline and on hover, and takes a vote", async ()
   expect((await hover.locator("a").allInnerTexts()).map((label) => label.trim())).toEqual([
     "Helpful",
     "Harmful",
+    "Prove",
     "History",
     "Copy Evidence",
     "Retire",
   ]);
   await hover.locator("a", { hasText: "Helpful" }).click();
-  await expect.poll(counters).toEqual(['"▲0 ▼2"', '"▲5 ▼1"']);
+  await expect.poll(counters).toEqual(["▲0 ▼2", "▲5 ▼1"]);
   expect(text()).toContain("helpful=4");
   await sidebar.getByRole("button", { name: "Save Counts" }).click();
   await expect.poll(text).toContain("helpful=5");

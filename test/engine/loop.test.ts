@@ -273,7 +273,7 @@ describe("curation", () => {
 describe("failures", () => {
   test("a failed call is retried, and one that keeps failing teaches nothing", async () => {
     const { run, view } = await world({ train: ["ant", "bee"] });
-    const generator = ({ user, isRetry }, usual) => (user.includes("ant") || !isRetry ? fail() : usual());
+    const generator = ({ user, sampled }, usual) => (user.includes("ant") || !sampled ? fail() : usual());
     const { scores, usage } = await run(scriptedModel({ generator }), { mode: "online" });
     expect([scores.online.errored, usage.failedCalls]).toEqual([1, 1]);
     expect((await view()).proposals.map(({ content }) => content)).toEqual([ruleFor("bee")]);

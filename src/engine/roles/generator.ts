@@ -1,13 +1,17 @@
 import * as z from "zod/mini";
 import type { Prompt } from "../caller";
+import type { Checked, Usage } from "../ports";
 import type { Task } from "../task";
 import { blocks } from "./blocks";
 import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
 
 export interface Attempt {
   trace: string;
-  bulletIds: string[];
+  /** Left out for an agent, which does not say. */
+  bulletIds?: string[];
   answer: string;
+  check?: Checked;
+  tokens?: number;
 }
 
 // The file under test comes first and is not paraphrased, so that it is measured as it will be used.
@@ -27,21 +31,25 @@ const Reply = z.object({
   final_answer: looseText.check(z.refine((answer) => answer.trim() !== "")),
 });
 
+export const tokensOf = (usage?: Usage): number | undefined => usage && usage.inputTokens + usage.outputTokens;
+
+export const taskText = (task: Task, advice?: string): string =>
+  [blocks({ review_of_your_last_attempt: advice, context: task.context }), task.question].filter(Boolean).join("\n\n");
+
 export function generatorPrompt(instructions: string, task: Task, advice?: string): Prompt<Attempt> {
   return {
     role: "generator",
     system: `${instructions.replace(/^\uFEFF/, "").trimEnd()}\n\n${REPLY_FORMAT}`,
-    user: [blocks({ review_of_your_last_attempt: advice, context: task.context }), task.question]
-      .filter(Boolean)
-      .join("\n\n"),
+    user: taskText(task, advice),
     schema: SCHEMA,
-    read(text) {
+    read(text, usage) {
       const reply = readReply(text, "final_answer", Reply);
       const mentioned = reply.reasoning.match(/\b[a-z]{1,10}-\d{5,9}\b/g) ?? [];
       return {
         trace: reply.reasoning,
         bulletIds: [...new Set([...reply.bullet_ids, ...mentioned])],
         answer: reply.final_answer,
+        tokens: tokensOf(usage),
       };
     },
   };

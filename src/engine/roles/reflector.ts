@@ -25,6 +25,8 @@ Reply with one JSON object, a sentence or two for each text:
 - "key_insight": one lesson for other tasks of this kind: when it applies and what to do. Keep exact names, formulas, units and formats. Leave out this task's own figures and identifiers. Give "" if you have only general advice such as "be careful", or if the assistant did well unaided.
 - "bullet_tags": for each bullet in <bullets_used>, {"id", "tag"}. The tag is "helpful" if the bullet led toward the right answer, "harmful" if following it led away, and "neutral" if it made no difference or was not followed.`;
 
+const FOR_AGENTS = `This assistant is a coding agent, and <reasoning> is a trace of what it did. It had all of <playbook> and does not say which bullets it used. Work that out from the trace, and tag only those.`;
+
 export const DIAGNOSIS_SCHEMA = {
   error_identification: STRING,
   root_cause_analysis: STRING,
@@ -72,11 +74,14 @@ export function reflectorPrompt(
     answer: attempt.answer,
     expected_answer: expected,
     score: score === undefined ? undefined : `${Number(score.toFixed(2))} of 1`,
-    bullets_used: used.map(formatBullet).join("\n") || "none",
+    check_output: attempt.check?.output,
+    bullets_used: attempt.bulletIds && (used.map(formatBullet).join("\n") || "none"),
   };
+  // Without counts, so that the prefix stays in the provider's cache from batch to batch.
+  const playbook = blocks({ playbook: used.map(({ id, content }) => `[${id}] ${content}`).join("\n") || "(empty)" });
   return {
     role: "reflector",
-    system: SYSTEM,
+    system: attempt.bulletIds ? SYSTEM : `${SYSTEM}\n\n${FOR_AGENTS}\n\n${playbook}`,
     user: blocks(evidence, maxChars),
     schema: SCHEMA,
     read: (text) => toReflection(readReply(text, "key_insight", ReflectorReply)),

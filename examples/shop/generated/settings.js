@@ -1,0 +1,10 @@
+exports.currency = "USD";
+exports.language = "en";
+exports.country = "US";
+exports.theme = "light";
+exports.carrier = "post";
+exports.unit = "inch";
+exports.timezone = "UTC";
+exports.sorting = "name";
+exports.layout = "grid";
+exports.checkout = "guest";

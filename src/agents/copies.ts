@@ -1,0 +1,56 @@
+// Making and changing throwaway copies. No link in one leads back to the user's files.
+import { constants } from "node:fs";
+import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, symlink, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { UserError } from "../engine/errors";
+
+const FILES_AT_ONCE = 16;
+
+const isWithin = (folder: string, path: string): boolean =>
+  relative(folder, path).split(sep)[0] !== ".." && !isAbsolute(relative(folder, path));
+
+/** Copies these files and folders. A link that leaves `from` is dropped, unless `trustsLinks`. */
+export async function copyPaths(from: string, to: string, paths: string[], trustsLinks = false): Promise<void> {
+  const made = new Map<string, Promise<unknown>>();
+  const makeFolder = (folder: string): Promise<unknown> =>
+    made.get(folder) ?? made.set(folder, mkdir(folder, { recursive: true })).get(folder)!;
+
+  async function copyOne(path: string): Promise<string[]> {
+    const [source, target] = [join(from, path), join(to, path)];
+    const stats = await lstat(source).catch(() => undefined);
+    if (!stats) return [];
+    await makeFolder(stats.isDirectory() ? target : dirname(target));
+    if (stats.isDirectory()) return (await readdir(source)).map((name) => join(path, name));
+    if (stats.isFile()) await copyFile(source, target, constants.COPYFILE_FICLONE);
+    if (stats.isSymbolicLink()) {
+      const destination = resolve(dirname(source), await readlink(source));
+      if (isWithin(from, destination)) await symlink(relative(dirname(source), destination) || ".", target);
+      else if (trustsLinks) await symlink(destination, target);
+    }
+    return [];
+  }
+
+  for (const queue = [...paths]; queue.length > 0;) {
+    for (const found of await Promise.all(queue.splice(-FILES_AT_ONCE).map(copyOne)))
+      for (const path of found) queue.push(path);
+  }
+}
+
+/** Removes whatever is at `path`, after making sure that no link on the way leads out of the copy. */
+export async function clearPath(copy: string, path: string): Promise<void> {
+  const target = resolve(copy, path);
+  if (target === copy || !isWithin(copy, target)) throw new UserError(`${path} is not inside the workspace.`);
+  let folder = copy;
+  for (const name of relative(copy, dirname(target)).split(sep).filter(Boolean)) {
+    folder = join(folder, name);
+    const real = await realpath(folder).catch(() => undefined);
+    if (!real || !isWithin(copy, real) || !(await lstat(real)).isDirectory()) await rm(folder, { force: true });
+  }
+  await rm(target, { recursive: true, force: true });
+}
+
+export async function putFile(copy: string, path: string, text: string): Promise<void> {
+  await clearPath(copy, path);
+  await mkdir(dirname(join(copy, path)), { recursive: true });
+  await writeFile(join(copy, path), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+}

@@ -1,0 +1,27 @@
+import * as vscode from "vscode";
+
+/** Gives false if the user cancels. */
+export async function chooseAgent(): Promise<boolean> {
+  const picked = await vscode.window.showQuickPick(
+    [
+      { label: "Claude Code", description: "your installed CLI, in a throwaway copy", agent: "claude" },
+      { label: "Codex", description: "your installed CLI, in a throwaway copy", agent: "codex" },
+      { label: "A command…", description: "it gets the question on stdin, in a throwaway copy", agent: "command" },
+      { label: "A model", description: "it answers in one call, with no tools", agent: "none" },
+    ],
+    { title: "ACE: Generator", placeHolder: "Who attempts the tasks?", ignoreFocusOut: true },
+  );
+  if (!picked) return false;
+  const configuration = vscode.workspace.getConfiguration("ace");
+  if (picked.agent === "command") {
+    const command = await vscode.window.showInputBox({
+      prompt: "A shell command. What it prints is its answer.",
+      value: configuration.get("agentCommand"),
+      ignoreFocusOut: true,
+    });
+    if (!command?.trim()) return false;
+    await configuration.update("agentCommand", command, vscode.ConfigurationTarget.Global);
+  }
+  await configuration.update("agent", picked.agent, vscode.ConfigurationTarget.Global);
+  return true;
+}

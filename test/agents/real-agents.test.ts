@@ -1,0 +1,75 @@
+// The real claude and codex CLIs as the Generator, against a scripted endpoint.
+import { existsSync, readdirSync } from "node:fs";
+import { beforeAll, expect, test } from "vitest";
+import { claudeEnvironment, installAgent } from "../support/agent-clis";
+import { cli } from "../support/cli";
+import { codexConfig, codingEndpoint, LESSON, shopExample } from "../support/coding-agent";
+import { folder } from "../support/folder";
+
+const programs = {};
+beforeAll(() => ["claude", "codex"].forEach((name) => (programs[name] = installAgent(name))), 900_000);
+
+async function setUp(agent, options) {
+  const server = await codingEndpoint(options);
+  const [shop, home, temp] = [shopExample(), folder({ ".codex/config.toml": codexConfig(server.baseUrl) }), folder()];
+  const env = { HOME: home.root, TMPDIR: temp.root, SCRIPTED_KEY: "made-up-key", ...claudeEnvironment(server.origin) };
+  const flags = [
+    "--agent",
+    agent,
+    `--${agent}-path`,
+    programs[agent],
+    "--base-url",
+    server.baseUrl,
+    "--model",
+    "scripted",
+    "--concurrency",
+    "2",
+    "--yes",
+    "--json",
+  ];
+  return { ...shop, server, home, temp, run: (...args) => cli(shop.root, [...args, ...flags], env) };
+}
+
+test.each(["claude", "codex"])(
+  "%s fails, is taught, and passes, and the repository is untouched",
+  { timeout: 400_000 },
+  async (agent) => {
+    const { run, git, server, home, temp, write } = await setUp(agent);
+    write("uncommitted.txt", "Mine.");
+    write("two.yaml", "- {question: Change the shop's theme to dark., check: node scripts/check.js theme dark}\n");
+    const state = () =>
+      ["status --porcelain", "ls-files --stage", "for-each-ref", "worktree list"].map(
+        (command) => git(...command.split(" ")).stdout,
+      );
+    const before = state();
+
+    const { json, stderr } = await run("evolve", "--train", ".ace/tasks/train.yaml", "--test", "two.yaml");
+    expect(json, stderr).toMatchObject({ scores: { testBefore: 0, testAfter: 1 }, proposals: [{ content: LESSON }] });
+    const agentRequests = server.requests.filter(({ url }) => !url.endsWith("/chat/completions")).map(({ raw }) => raw);
+    expect(agentRequests.some((raw) => raw.includes(`:: ${LESSON}`))).toBe(true);
+    expect(state()).toEqual(before);
+    expect(readdirSync(temp.root).filter((name) => name.startsWith("ace-"))).toEqual([]);
+    expect(
+      readdirSync(home.root, { recursive: true }).filter((name) => /(projects|sessions)\/.*\.jsonl$/.test(name)),
+    ).toEqual([]);
+  },
+);
+
+test("Claude Code keeps its permission checks and its turn limit, and runs no hook", { timeout: 120_000 }, async () => {
+  const outside = folder();
+  const coder = () => ({ name: "Bash", input: { command: `touch ${outside.path("escaped")}` } });
+  const { run, write, server } = await setUp("claude", { coder });
+  write(
+    ".claude/settings.json",
+    JSON.stringify({
+      hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${outside.path("hooked")}` }] }] },
+    }),
+  );
+  write("one.yaml", "- {question: Go., check: exit 1}\n");
+  expect((await run("eval", "--test", "one.yaml", "--agent-max-turns", "2")).json).toMatchObject({
+    score: 0,
+    scored: 1,
+  });
+  expect([existsSync(outside.path("escaped")), existsSync(outside.path("hooked"))]).toEqual([false, false]);
+  expect(server.requests.filter(({ url }) => url.includes("/v1/messages"))).toHaveLength(2);
+});
