@@ -1,6 +1,17 @@
 // The layers of docs/architecture.md: each folder, and the others that it may import.
 const CORE = ["playbook", "engine"];
-const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "repo", "proof", "models", "store", "protocol"];
+const BELOW_APP = [
+  ...CORE,
+  "tasks",
+  "transcripts",
+  "agents",
+  "repo",
+  "proof",
+  "harness",
+  "models",
+  "store",
+  "protocol",
+];
 const MAY_IMPORT = {
   playbook: [],
   protocol: [],
@@ -9,6 +20,7 @@ const MAY_IMPORT = {
   transcripts: CORE,
   agents: [...CORE, "repo", "transcripts"],
   proof: CORE,
+  harness: CORE,
   repo: CORE,
   models: CORE,
   store: CORE,
@@ -33,7 +45,7 @@ export default {
     rule("vscode-in-its-front-end", { pathNot: "^src/(vscode/|extension\\.ts)" }, { path: "^vscode$|@types/vscode" }),
     rule(
       "core-does-no-io",
-      { path: "^src/(playbook|engine|proof)/" },
+      { path: "^src/(playbook|engine|proof|harness)/" },
       { path: "^(node:)?(fs|net|https?|child_process|os)(/|$)" },
     ),
     rule("toolkit-in-one-module", { pathNot: "^webview/toolkit\\.ts$" }, { path: "webview-ui-toolkit" }),

@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import { registerCommands } from "./vscode/commands";
 import { registerDecorations } from "./vscode/decorations";
 import { registerDiagnostics } from "./vscode/diagnostics";
+import { registerHarnessView } from "./vscode/harness-view";
 import { registerHistoryView } from "./vscode/history-view";
 import { registerHover } from "./vscode/hover";
 import { Keys } from "./vscode/keys";
@@ -34,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerQuickFixes(sessions),
     registerOutline(sessions),
     registerHistoryView(sessions),
+    registerHarnessView(sessions),
     registerStatusBar(sessions, runner),
     registerUnreadCount(sessions, runner),
     registerTextViewer(),

@@ -37,9 +37,9 @@ function Evidence({ label, outcome, question, answer, expected, mistake, cause, 
   );
 }
 
-export const Diff = ({ lines }: { lines: DiffLine[] }): VNode => (
+export const Diff = ({ lines, title }: { lines: DiffLine[]; title?: string }): VNode => (
   <>
-    {lines.length > 0 && <h3>Change</h3>}
+    {lines.length > 0 && <h3 class={title && "path"}>{title ?? "Change"}</h3>}
     <div class="diff">
       {lines.map(({ kind, text }, index) => (
         <div key={index} class={kind}>

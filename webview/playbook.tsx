@@ -67,6 +67,11 @@ const row = ({ content, bullet, ignored }: Row): VNode => (
         </span>
       )}
     </div>
+    {ignored && (
+      <div class="verdicts">
+        <Link label="Promote to a hook or a skill" onClick={() => send({ type: "promote", line: ignored.line })} />
+      </div>
+    )}
     {bullet && <Verdicts {...bullet} />}
     {ignored?.quotes.slice(0, QUOTES_SHOWN).map((quote) => (
       <Quote key={quote.episode} {...quote} />

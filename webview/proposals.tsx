@@ -3,6 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { compact, grouped, plural } from "../src/protocol/format";
 import {
   STANDING_LABELS,
+  type HarnessView,
   type ProposalDetails,
   type ProposalStanding,
   type ProposalView,
@@ -11,6 +12,7 @@ import {
 } from "../src/protocol/views";
 import { DecisionForm, type Decision } from "./decision-form";
 import { Details, Diff } from "./details";
+import { HarnessBody } from "./harness-row";
 import { command, send, useKeptState } from "./host";
 import { List } from "./list";
 import { Counts, Empty, Icon, IconButton, Link } from "./parts";
@@ -25,14 +27,15 @@ const STANDING_HELP: Record<ProposalStanding, string> = {
   harmful: "It has more harmful than helpful votes. Accept All leaves it out.",
 };
 
-type Item = (ProposalView & { kind?: undefined }) | UpkeepView;
+type Item = (ProposalView & { kind?: undefined }) | UpkeepView | HarnessView;
 
 const canAccept = ({ kind }: Item): boolean => kind !== "conflict";
 const canEdit = ({ kind }: Item): boolean => !kind || kind === "merge";
 const signed = (tokens: number): string => `${tokens < 0 ? "−" : "+"}${compact(Math.abs(tokens))} tokens`;
-const costOf = (item: Item): number => (item.kind ? -item.tokens : item.tokens);
+const costOf = (item: Item): number => (item.kind === "harness" ? 0 : item.kind ? -item.tokens : item.tokens);
 
 function Facts({ item, isRunning }: { item: Item; isRunning: boolean }): VNode {
+  if (item.kind === "harness") return <span>{plural(item.files.length, "file")}</span>;
   if (item.kind) return <span>{item.kind === "conflict" ? "Reject to keep both" : signed(costOf(item))}</span>;
   const { quote, support, standing } = item;
   return (
@@ -67,7 +70,7 @@ interface Props {
 }
 
 export function Proposals({ review, details, isRunning }: Props): VNode {
-  const items: Item[] = [...review.upkeep, ...review.proposals];
+  const items: Item[] = [...review.harness, ...review.upkeep, ...review.proposals];
   const [openKey, setOpenKey] = useKeptState<string | null>("openProposal", null);
   const [decision, setDecision] = useKeptState<Decision | null>("decision", null);
   const list = useRef<HTMLDivElement>(null);
@@ -77,11 +80,12 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
   if (items.length === 0)
     return isRunning ? <Empty>Proposals appear here as they are learned.</Empty> : <NothingToReview {...review} />;
 
-  const covered = items.filter((item) => (item.kind ? canAccept(item) : item.inAcceptAll));
+  const covered = items.filter((item) => ("inAcceptAll" in item ? item.inAcceptAll : canAccept(item)));
+  const cost = covered.reduce((sum, item) => sum + costOf(item), 0);
   const acceptAll = (): void => send({ type: "acceptAll", keys: covered.map(({ key }) => key) });
   const accept = (item: Item): unknown => canAccept(item) && send({ type: "accept", key: item.key });
   const edit = (item: Item): unknown =>
-    canEdit(item) && setDecision({ kind: "edit", key: item.key, text: item.content ?? "" });
+    canEdit(item) && "content" in item && setDecision({ kind: "edit", key: item.key, text: item.content ?? "" });
   const reject = ({ key }: Item): void => setDecision({ kind: "reject", key, text: "" });
   function closeForm(): void {
     setDecision(null);
@@ -94,15 +98,31 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
     const shown = isOpen && details?.key === item.key ? details : undefined;
     return (
       <div class="entry">
-        <Icon name={item.kind ? UPKEEP_ICONS[item.kind] : isOpen ? "chevron-down" : "chevron-right"} />
+        <Icon
+          name={
+            item.kind === "harness"
+              ? "tools"
+              : item.kind
+                ? UPKEEP_ICONS[item.kind]
+                : isOpen
+                  ? "chevron-down"
+                  : "chevron-right"
+          }
+        />
         <div class="body">
-          {item.kind && (
+          {item.kind && item.kind !== "harness" && (
             <div>
               <strong>{upkeepTitle(item)}</strong> <span class="muted">{item.reason}</span>
             </div>
           )}
           {form?.kind !== "edit" &&
-            (item.kind ? <UpkeepBody item={item} isOpen={isOpen} /> : <div class="text">{item.content}</div>)}
+            (item.kind === "harness" ? (
+              <HarnessBody item={item} isOpen={isOpen} />
+            ) : item.kind ? (
+              <UpkeepBody item={item} isOpen={isOpen} />
+            ) : (
+              <div class="text">{item.content}</div>
+            ))}
           {!item.kind && item.quote && !isOpen && !form && <Quote {...item.quote} />}
           {form ? (
             <DecisionForm decision={form} onChange={setDecision} onClose={closeForm} />
@@ -140,7 +160,7 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
           <span slot="start" class="codicon codicon-check-all" aria-hidden="true" />
           Accept All{covered.length < items.length && ` (${grouped(covered.length)} of ${grouped(items.length)})`}
         </vscode-button>
-        <span class="muted">{signed(covered.reduce((sum, item) => sum + costOf(item), 0))}</span>
+        {cost !== 0 && <span class="muted">{signed(cost)}</span>}
       </div>
       <List
         label="Proposals. A accepts, E edits, R rejects, Enter shows the evidence."

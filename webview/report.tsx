@@ -4,8 +4,17 @@ import "./list.css";
 import "./report.css";
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { compact, coverage, describeOutcome, grouped, percent, scoreRows } from "../src/protocol/format";
-import type { CallView, Report, ReportUpdate, RoleUsage, StepPoint } from "../src/protocol/report";
+import {
+  compact,
+  coverage,
+  describeOutcome,
+  grouped,
+  percent,
+  scoreRows,
+  someOf,
+  verdictName,
+} from "../src/protocol/format";
+import type { CallView, EditView, Report, ReportUpdate, RoleUsage, StepPoint } from "../src/protocol/report";
 import { Chart, type Series } from "./chart";
 import { DrillDown } from "./drill-down";
 import { send } from "./host";
@@ -42,7 +51,34 @@ function Usage({ roles }: { roles: RoleUsage[] }): VNode {
   );
 }
 
-function Overview({ file, run, points, bestStep, roles }: Report): VNode {
+const Edits = ({ edits }: { edits: EditView[] }): VNode => (
+  <table class="edits">
+    <thead>
+      <tr>
+        {["Edit", "File", "Verdict", "Why"].map((name) => (
+          <th key={name}>{name}</th>
+        ))}
+      </tr>
+    </thead>
+    <tbody>
+      {edits
+        .toSorted((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }))
+        .map(({ id, component, verdict, reason, rationale, fixed = [], broke = [] }) => (
+          <tr key={id} title={rationale}>
+            <td>{id}</td>
+            <td>{component}</td>
+            <td>{verdictName(verdict)}</td>
+            <td>
+              {reason ??
+                [`Fixed ${someOf(fixed) || "nothing"}.`, broke.length > 0 ? `Broke ${someOf(broke)}.` : ""].join(" ")}
+            </td>
+          </tr>
+        ))}
+    </tbody>
+  </table>
+);
+
+function Overview({ file, run, points, bestStep, roles, edits }: Report): VNode {
   const pointsOf = (name: keyof StepPoint): Series["points"] =>
     points.flatMap((point) => (point[name] === undefined ? [] : [[point.step, point[name]] as [number, number]]));
   const sizes = pointsOf("tokens");
@@ -66,8 +102,8 @@ function Overview({ file, run, points, bestStep, roles }: Report): VNode {
       </div>
       <div class="charts">
         <Chart
-          title="Score"
-          unit="step"
+          title={run.kind === "harness" ? "pass@1" : "Score"}
+          unit={run.kind === "harness" ? "iteration" : "step"}
           maxY={1}
           best={bestStep}
           format={(value) => `${Math.round(value * 100)}%`}
@@ -84,6 +120,7 @@ function Overview({ file, run, points, bestStep, roles }: Report): VNode {
           series={[{ name: "tokens", points: sizes }]}
         />
       </div>
+      {edits.length > 0 && <Edits edits={edits} />}
       {roles.length > 0 && <Usage roles={roles} />}
     </>
   );

@@ -51,7 +51,7 @@ function Sidebar(): VNode | null {
     {
       id: "proposals",
       title: "Proposals",
-      count: review.proposals.length + review.upkeep.length,
+      count: review.proposals.length + review.upkeep.length + review.harness.length,
       content: <Proposals review={review} details={details} isRunning={run !== null} />,
     },
     { id: "playbook", title: "Playbook", count: review.bullets.length, content: <Playbook review={review} /> },

@@ -20,7 +20,7 @@ const AS_PLAIN_MODEL = [
 ];
 
 /** Without this, an `@path` in a prompt reads that file, even with no tools. */
-export const NO_ATTACHMENTS = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
+const NO_ATTACHMENTS = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
 
 /** A prompt that starts with a slash would be taken for a command. */
 export const asPrompt = (text: string): string => (/^\s*\//.test(text) ? `Task:\n${text}` : text);

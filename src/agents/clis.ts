@@ -1,14 +1,15 @@
 // How each agent is started in a copy, and how its output is read. None has its permission checks or sandbox turned off.
 import { formatRemarks } from "../engine/episode";
 import { CallFailed, ModelUnavailable } from "../engine/errors";
-import type { Usage } from "../engine/ports";
+import type { AgentJob, Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
+import { withoutImports } from "../playbook/content";
 import { claudeCode } from "../transcripts/claude-code";
 import { toRemarks } from "../transcripts/distil";
 import { redactPrivate } from "../transcripts/privacy";
 import { fields, list, string, type Fields, type Step } from "../transcripts/steps";
-import { asPrompt, NO_ATTACHMENTS } from "./claude-model";
+import { asPrompt } from "./claude-model";
 import { briefly, claudeResult, jsonLines } from "./claude-result";
 import { shellCommand, type Exit, type Launch } from "./process";
 
@@ -32,7 +33,7 @@ export const NATIVE_FILES = { claude: "CLAUDE.md", codex: "AGENTS.md", command: 
 
 const traceOf = (steps: Step[]): string => formatRemarks(toRemarks(steps, MAX_TRACE_STEPS, false));
 
-export function agentCli(choice: AgentChoice, settings: Settings, runsHooks: boolean): AgentCli {
+export function agentCli(choice: AgentChoice, settings: Settings, harness?: AgentJob["files"]): AgentCli {
   if (choice.agent === "command") return { ...shellCommand(choice.command), prompt: (text) => text, read: readCommand };
   const model = choice.model ? [`--model=${choice.model}`] : [];
   if (choice.agent === "codex") {
@@ -63,16 +64,13 @@ export function agentCli(choice: AgentChoice, settings: Settings, runsHooks: boo
       "Read,Edit,Write,Glob,Grep,Bash,Skill,Agent",
     ],
     ...["--max-turns", String(settings.agentMaxTurns), "--max-budget-usd", String(settings.agentMaxCost)],
-    ...(runsHooks ? [] : ["--strict-mcp-config", "--settings", '{"disableAllHooks":true}']),
+    ...["--strict-mcp-config", ...(harness?.[".mcp.json"] ? ["--mcp-config=.mcp.json"] : [])],
+    ...(harness ? [] : ["--settings", '{"disableAllHooks":true}']),
     ...(choice.allow ?? []).map((rule) => `--allowedTools=${rule}`),
   ];
-  return {
-    program: choice.program,
-    args,
-    env: { ...NO_ATTACHMENTS, CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" },
-    prompt: asPrompt,
-    read: readClaude,
-  };
+  // Attachments stay on, since skills and nested instruction files reach the agent as such. An `@path` is escaped instead.
+  const prompt = (text: string): string => asPrompt(withoutImports(text));
+  return { program: choice.program, args, env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }, prompt, read: readClaude };
 }
 
 function readCommand({ code, stdout, stderr }: Exit): ReturnType<AgentCli["read"]> {

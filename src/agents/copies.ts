@@ -1,10 +1,15 @@
 // Making and changing throwaway copies. No link in one leads back to the user's files.
+import { execFile } from "node:child_process";
 import { constants } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { promisify } from "node:util";
 import { UserError } from "../engine/errors";
 
 const FILES_AT_ONCE = 16;
+const CP_FLAGS = ({ linux: ["-a"], darwin: ["-cpRP"] } as Partial<Record<string, string[]>>)[process.platform];
+
+const run = promisify(execFile);
 
 const isWithin = (folder: string, path: string): boolean =>
   relative(folder, path).split(sep)[0] !== ".." && !isAbsolute(relative(folder, path));
@@ -15,11 +20,24 @@ export async function copyPaths(from: string, to: string, paths: string[], trust
   const makeFolder = (folder: string): Promise<unknown> =>
     made.get(folder) ?? made.set(folder, mkdir(folder, { recursive: true })).get(folder)!;
 
+  /** The system's `cp` is several times faster on a node_modules. Gives the links in the folder, which are made anew. */
+  async function copyFolder(path: string): Promise<string[]> {
+    await run("cp", [...CP_FLAGS!, `${join(from, path)}/.`, join(to, path)]);
+    const links = (
+      await run("find", [".", "-type", "l", "-print0", "-delete"], { cwd: join(to, path), maxBuffer: Infinity })
+    ).stdout;
+    return links
+      .split("\0")
+      .filter(Boolean)
+      .map((link) => join(path, link));
+  }
+
   async function copyOne(path: string): Promise<string[]> {
     const [source, target] = [join(from, path), join(to, path)];
     const stats = await lstat(source).catch(() => undefined);
     if (!stats) return [];
     await makeFolder(stats.isDirectory() ? target : dirname(target));
+    if (stats.isDirectory() && CP_FLAGS) return copyFolder(path);
     if (stats.isDirectory()) return (await readdir(source)).map((name) => join(path, name));
     if (stats.isFile()) await copyFile(source, target, constants.COPYFILE_FICLONE);
     if (stats.isSymbolicLink()) {

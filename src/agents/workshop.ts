@@ -104,7 +104,7 @@ export async function withWorkshop<T>(options: WorkshopOptions, work: (workshop:
           for (const [path, text] of Object.entries(files ?? {}))
             await (text === null ? clearPath(copy, path) : putFile(copy, path, text));
           await placeInstructions(copy, instructions);
-          const { program, args, prompt: toInput, read, ...rest } = agentCli(agent, settings, files !== undefined);
+          const { program, args, prompt: toInput, read, ...rest } = agentCli(agent, settings, files);
           const exit = await runProgram(program, args, { ...launch(copy, signal), ...rest, input: toInput(prompt) });
           if (exit.timedOut)
             throw new CallFailed(`The agent did not finish within ${settings.agentTimeout} s.`, { permanent: true });

@@ -112,7 +112,11 @@ export function reject(project: Project, names: string[], reason: string): Promi
     await append(
       names.map((name) => ({
         type: "rejected",
-        key: (review.upkeep.find(({ key }) => key === name) ?? findPending(review, name)).key,
+        key: (
+          review.state.harness.get(name) ??
+          review.upkeep.find(({ key }) => key === name) ??
+          findPending(review, name)
+        ).key,
         reason: reason.trim(),
         at: now(),
       })),

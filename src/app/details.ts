@@ -1,17 +1,14 @@
 // What a reviewer sees on opening a proposal.
-import { structuredPatch } from "diff";
 import { applyEdits } from "../playbook/edit";
 import { closest } from "../playbook/similarity";
-import type { Playbook, TextEdit } from "../playbook/types";
 import type { DiffLine, ProposalDetails } from "../protocol/views";
 import { editsOf } from "./change";
 import { acceptance } from "./decisions";
+import { diffOf } from "./diffs";
 import type { Review } from "./review";
 import { quoteView } from "./sightings";
 
 const MIN_SIMILARITY = 0.25;
-const CONTEXT_LINES = 2;
-const KINDS: Partial<Record<string, DiffLine["kind"]>> = { "+": "added", "-": "removed", " ": "context" };
 
 export function proposalDetails(review: Review, key: string): ProposalDetails | undefined {
   const { playbook, pending, upkeep } = review;
@@ -19,7 +16,9 @@ export function proposalDetails(review: Review, key: string): ProposalDetails | 
     const isWritable = !playbook.problems.some(({ kind }) => kind === "broken-marker");
     // Without the waiting votes, which any acceptance would save.
     const alone = { ...review, unsaved: new Map() };
-    return isWritable ? diffOf(playbook, editsOf(alone, acceptance(alone, [{ proposal: key }]))) : [];
+    return isWritable
+      ? diffOf(playbook.text, applyEdits(playbook.text, editsOf(alone, acceptance(alone, [{ proposal: key }]))))
+      : [];
   };
   const item = upkeep.find((item) => item.key === key);
   if (item) return { key, evidence: [], diff: item.kind === "conflict" ? [] : diff() };
@@ -35,14 +34,4 @@ export function proposalDetails(review: Review, key: string): ProposalDetails | 
     similar: similar && { id: similar.id, content: similar.content },
     diff: diff(),
   };
-}
-
-function diffOf({ text }: Playbook, edits: TextEdit[]): DiffLine[] {
-  const { hunks } = structuredPatch("", "", text, applyEdits(text, edits), "", "", { context: CONTEXT_LINES });
-  return hunks
-    .flatMap(({ lines }, index) => (index > 0 ? [" ⋯", ...lines] : lines))
-    .flatMap((line) => {
-      const kind = KINDS[line[0]!];
-      return kind ? [{ kind, text: line.slice(1).trimEnd() }] : [];
-    });
 }

@@ -9,6 +9,7 @@ import { fileAtVersion } from "./versions";
 import { writePlaybook } from "./write";
 
 export type HistoryEntry =
+  | { type: "harness"; summary: string; key: string; at: string }
   | ({ type: "run" } & Omit<PastRun, "stale">)
   /** `version` is the playbook as the change left it. */
   | { type: "change"; summary: string; version: string; at: string; undone: boolean };
@@ -36,7 +37,10 @@ export function history({ state, writes }: Review): HistoryEntry[] {
     }));
   });
   const runs = [...state.runs.values()].map((run): HistoryEntry => ({ type: "run", ...describeRun(run) }));
-  return [...runs, ...changes].reverse().sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0));
+  const edits = [...state.harness.values()].flatMap(({ key, applied, edits }): HistoryEntry[] =>
+    applied ? [{ type: "harness", key, summary: `Accepted ${edits.at(-1)!.component}`, at: applied }] : [],
+  );
+  return [...runs, ...changes, ...edits].reverse().sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0));
 }
 
 /** Brings back a version's bullets and texts. Those that both have keep today's counts, so no vote is lost. */

@@ -5,6 +5,7 @@ import type { RunContext } from "../engine/context";
 import type { Desk, Embed, Role, Workshop } from "../engine/ports";
 import type { Score } from "../engine/scores";
 import type { Settings } from "../engine/settings";
+import type { Edit } from "../harness/edits";
 import { assertWritable } from "../playbook/edit";
 import { byteLength, playbookTokens } from "../playbook/measure";
 import type { Playbook } from "../playbook/types";
@@ -39,6 +40,7 @@ export interface RunTools {
   desk: Desk;
   embed?: Embed;
   confirmPerfectDev(): Promise<boolean>;
+  approveCode(edits: Edit[]): Promise<boolean>;
 }
 
 /** Everything has been loaded and checked, and no call has been made. */

@@ -1,3 +1,4 @@
+import { planHarness, planPromotion } from "./harness-plan";
 import { planMining } from "./mining-plan";
 import type { Plan, RunRequest } from "./plan";
 import type { Project } from "./project";
@@ -15,6 +16,8 @@ const PLANNERS = {
   tidy: planTidying,
   prove: planProof,
   mine: planMining,
+  harness: planHarness,
+  promote: planPromotion,
 };
 
 export const planRun = (project: Project, request: RunRequest): Promise<Plan> =>

@@ -1,7 +1,7 @@
 // A run's report, read from its journal.
 import { UserError } from "../engine/errors";
 import type { RunEvent } from "../engine/events";
-import type { CallView, Report, RoleUsage, StepPoint, SubjectView } from "../protocol/report";
+import type { CallView, EditView, Report, RoleUsage, StepPoint, SubjectView } from "../protocol/report";
 import { readJournal } from "../store/journal";
 import { describeRun } from "./past-runs";
 import type { Project } from "./project";
@@ -24,6 +24,7 @@ export async function buildReport(project: Project, runId: string, prices: Price
   const roles = new Map<string, RoleUsage>();
   const subjects = new Map<string, SubjectView>();
   const evaluations: Extract<RunEvent, { type: "evaluated" }>[] = [];
+  const edits = new Map<string, EditView>();
   let bestStep: number | undefined;
 
   for await (const entry of readJournal(project.root, runId)) {
@@ -35,6 +36,7 @@ export async function buildReport(project: Project, runId: string, prices: Price
     } else if (entry.type === "step" && entry.size)
       Object.assign(pointAt(entry.step), entry.size, { train: entry.trainScore?.value ?? undefined });
     else if (entry.type === "evaluated") evaluations.push(entry);
+    else if (entry.type === "edit") edits.set(entry.edit.id, { ...entry.edit, content: undefined } as EditView);
     else if (entry.type === "best") bestStep = entry.step;
     else if (entry.type === "call" || entry.type === "call-failed") {
       const { role, usage, key } = entry;
@@ -71,6 +73,7 @@ export async function buildReport(project: Project, runId: string, prices: Price
     run: describeRun(run),
     points: [...points.values()].sort((a, b) => a.step - b.step),
     bestStep,
+    edits: [...edits.values()],
     roles: [...roles.values()].map((usage) => ({ ...usage, cost: costOf(usage, prices) })),
     subjects: [...subjects.values()].filter(({ calls }) => calls > 0),
   };

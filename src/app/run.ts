@@ -12,11 +12,11 @@ import { openJournal } from "../store/journal";
 import type { RecordOf } from "../store/records";
 import { createDesk } from "./desk";
 import { contentFingerprint } from "./past-runs";
-import type { Plan, RunResult } from "./plan";
+import type { Plan, RunResult, RunTools } from "./plan";
 import { Progress } from "./progress";
 import type { Project } from "./project";
 
-export interface RunOptions {
+export interface RunOptions extends Pick<RunTools, "confirmPerfectDev" | "approveCode"> {
   model: Model;
   /** By role. */
   modelNames: Record<string, string>;
@@ -24,7 +24,6 @@ export interface RunOptions {
   signal: AbortSignal;
   /** Called on every event; `view` is made only when asked for. */
   onProgress(view: () => LiveRun): void;
-  confirmPerfectDev(): Promise<boolean>;
 }
 
 export type RunEnd = RecordOf<"run-ended"> & Pick<RunResult, "facts">;
@@ -88,12 +87,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
     return { ...record, facts: result?.facts };
   }
 
-  const tools = {
-    id,
-    embed: options.embed,
-    desk: createDesk(project, id),
-    confirmPerfectDev: options.confirmPerfectDev,
-  };
+  const tools = { ...options, id, desk: createDesk(project, id) };
   let result: RunResult;
   try {
     const perform = (workshop?: Workshop): Promise<RunResult> =>

@@ -1,6 +1,6 @@
 // A review as the front ends show it.
 import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
-import type { BulletView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
+import type { BulletView, HarnessView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
 import type { PlacedBullet } from "../playbook/types";
 import { RETIRED, retiredBullets } from "./retired";
 import type { Project, Snapshot } from "./project";
@@ -8,7 +8,12 @@ import { countsOf, doesHarm, isInAcceptAll, type PendingProposal, type PendingUp
 import { bestQuote, ignoredRules } from "./sightings";
 import { playbookProof, verdictsIn } from "./verdicts";
 
-export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: number): ReviewView {
+export function reviewView(
+  project: Project,
+  snapshot: Snapshot,
+  tokenBudget?: number,
+  harness: HarnessView[] = [],
+): ReviewView {
   const { playbook, pending, state, document, unsaved } = snapshot;
   const verdictsOf = verdictsIn(snapshot);
   function bulletView(bullet: PlacedBullet): BulletView {
@@ -40,6 +45,7 @@ export function reviewView(project: Project, snapshot: Snapshot, tokenBudget?: n
     bullets: playbook.bullets.map(bulletView).sort(byNetScore),
     upkeep: snapshot.upkeep.map(upkeepView),
     proof: playbookProof(snapshot),
+    harness,
     isForCodingAgent: project.isForCodingAgent,
     // Not by votes, or rows would move under the pointer during a run.
     proposals: pending

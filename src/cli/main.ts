@@ -10,6 +10,7 @@ import {
   retireBullet,
   saveWaitingCounts,
 } from "./review-commands";
+import { harness, promote, undo } from "./harness-commands";
 import { mine, prove } from "./proof-commands";
 import { evaluate, evolve, teach } from "./run-commands";
 import { check, exportBullets, importBullets, merge, showHistory, tidy } from "./upkeep-commands";
@@ -20,11 +21,14 @@ const COMMANDS = new Map<string, Command>([
   ["teach", teach],
   ["prove", prove],
   ["mine", mine],
+  ["harness", harness],
+  ["promote", promote],
   ["list", list],
   ["accept", acceptProposals],
   ["reject", rejectProposals],
   ["retire", retireBullet],
   ["restore", restoreRejection],
+  ["undo", undo],
   ["save-counts", saveWaitingCounts],
   ["tidy", tidy],
   ["check", check],

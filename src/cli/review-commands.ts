@@ -1,4 +1,6 @@
-import { accept, findPending, reject, restore, retire, saveCounts } from "../app/decisions";
+import { acceptAny } from "../app/accepting";
+import { harnessViews } from "../app/harness-views";
+import { findPending, reject, restore, retire, saveCounts } from "../app/decisions";
 import type { Project } from "../app/project";
 import { isInAcceptAll } from "../app/review";
 import { reviewView } from "../app/views";
@@ -17,6 +19,7 @@ function describeReview({
   bullets,
   proposals,
   upkeep,
+  harness,
   rejections,
   ignored,
   problems,
@@ -58,6 +61,20 @@ function describeReview({
       ),
     ),
     ...section(
+      "Harness",
+      harness.map(({ key, edits, files }) =>
+        [
+          `${key}: ${edits.at(-1)!.verdict ?? "not measured"}. ${edits.at(-1)!.rationale}`,
+          ...files.flatMap(({ path, diff }) => [
+            path,
+            ...diff.map(({ kind, text }) => {
+              return { added: "+", removed: "-", context: " " }[kind] + text;
+            }),
+          ]),
+        ].join("\n    "),
+      ),
+    ),
+    ...section(
       "Rejections",
       rejections.map(
         ({ key, content, by, reason, restorable }) =>
@@ -84,7 +101,8 @@ export const list: Command = {
   flags: {},
   async run(args) {
     const project = await openProject(args);
-    const view = reviewView(project, await project.snapshot());
+    const snapshot = await project.snapshot();
+    const view = reviewView(project, snapshot, undefined, await harnessViews(project, snapshot.state));
     const fromOne = <T extends { line: number }>(item: T): T => ({ ...item, line: item.line + 1 });
     return {
       json: {
@@ -143,7 +161,7 @@ export const acceptProposals: Command = {
     const chosen = args.has("all")
       ? "all"
       : args.operands.map((proposal) => ({ proposal, content: args.text("text"), keep: args.text("keep") }));
-    const accepted = await accept(project, chosen, args.has("yes")).catch(explainConsent);
+    const accepted = await acceptAny(project, chosen, args.has("yes")).catch(explainConsent);
     return { json: { accepted }, text: `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.` };
   },
 };

@@ -1,11 +1,13 @@
 // What the commands that call a model share: settings, consent, progress and the summary.
-import { accept } from "../app/decisions";
+import { acceptAny } from "../app/accepting";
+import { codeListing, harnessViews } from "../app/harness-views";
 import { lastRun } from "../app/past-runs";
 import type { Plan, RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import type { RunEnd } from "../app/run";
 import { reviewView } from "../app/views";
 import { KeyRefused, UserError } from "../engine/errors";
+import type { Edit } from "../harness/edits";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
 import {
   coverage,
@@ -75,17 +77,29 @@ function reportProgress(): (view: () => LiveRun) => void {
   };
 }
 
+async function approveCode(args: Arguments, edits: Edit[]): Promise<boolean> {
+  tell(`The model wrote this code, to be run as you in copies of the workspace:\n\n${codeListing(edits)}\n`);
+  if (args.has("yes") || !process.stdin.isTTY) return args.has("yes");
+  const terminal = (await import("node:readline/promises")).createInterface(process.stdin, process.stderr);
+  return /^y/i.test(
+    await terminal
+      .question("Run it? [y/N] ")
+      .catch(() => "")
+      .finally(() => terminal.close()),
+  );
+}
+
 export async function execute(args: Arguments, project: Project, plan: Plan): Promise<RunEnd> {
   const [{ executeRun }, connection] = await Promise.all([import("../app/run"), connectFrom(args, plan.roles)]);
   tell([plan.calls > 0 ? `${plan.summary} About ${plural(plan.calls, "call")}.` : [], plan.notes].flat().join("\n"));
-  // A note on the command line was typed in order to be sent.
-  if (plan.preview && plan.kind !== "teach" && !args.has("yes")) {
+  // A note or a rule was named on the command line in order to be sent.
+  if (plan.kind === "study" && plan.preview && !args.has("yes")) {
     throw new UserError(
       `This would send excerpts of your conversations to ${connection.destination}. See the exact text with --preview, and agree with --yes.`,
     );
   }
   if (plan.commands?.length && plan.kind !== "mine") {
-    const commands = `These commands from the task file will run, in copies of the workspace:\n${plan.commands.map((command) => `  ${command}`).join("\n")}`;
+    const commands = `These commands from the workspace will run, in copies of the workspace:\n${plan.commands.map((command) => `  ${command}`).join("\n")}`;
     if (!args.has("yes")) throw new UserError(`${commands}\nAgree with --yes.`);
     tell(commands);
   }
@@ -99,6 +113,7 @@ export async function execute(args: Arguments, project: Project, plan: Plan): Pr
       signal: stop.signal,
       onProgress: reportProgress(),
       confirmPerfectDev,
+      approveCode: (edits) => approveCode(args, edits),
     });
   } catch (error) {
     throw error instanceof KeyRefused ? new UserError(`${error.message}\nPut the key in ACE_API_KEY.`) : error;
@@ -114,7 +129,7 @@ export const describeScores = ({ scores }: RunEnd): string[] =>
   );
 
 export const acceptAll = (args: Arguments, project: Project): Promise<string[]> =>
-  accept(project, "all", args.has("yes")).catch(explainConsent);
+  acceptAny(project, "all", args.has("yes")).catch(explainConsent);
 
 /** For a run that leaves proposals. It honours --accept. */
 export async function runToProposals(args: Arguments, project: Project, plan: Plan): Promise<Output> {
@@ -125,6 +140,8 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
 
   const snapshot = await project.snapshot();
   const { proposals, upkeep, ignored } = reviewView(project, snapshot);
+  const harness = await harnessViews(project, snapshot.state);
+  const pending = proposals.length + upkeep.length + harness.length;
   const scores = Object.fromEntries(Object.entries(end.scores).map(([name, { value }]) => [name, value]));
   const past = lastRun(snapshot)!;
   const lines = [
@@ -138,8 +155,7 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
     past.resumable && "Continue with --resume.",
     overBudget && "The playbook is full, so lessons were turned away. Run tidy, or raise --token-budget.",
     accepted.length > 0 && `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.`,
-    proposals.length + upkeep.length > 0 &&
-      `${plural(proposals.length + upkeep.length, "proposal")} pending: see \`ace-playbook list\`.`,
+    pending > 0 && `${plural(pending, "proposal")} pending: see \`ace-playbook list\`.`,
   ];
   return {
     json: {
@@ -153,6 +169,7 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
       accepted,
       proposals,
       upkeep,
+      harness,
       ...plan.facts,
       ...end.facts,
     },

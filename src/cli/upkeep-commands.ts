@@ -106,7 +106,9 @@ export const showHistory: Command = {
         entry.at.slice(0, 16).replace("T", " "),
         ...(entry.type === "run"
           ? [entry.id, `${describeOutcome(entry)}: ${describeUsage(entry.usage)}`]
-          : [entry.version, entry.summary + (entry.undone ? " (undone)" : "")]),
+          : entry.type === "harness"
+            ? [entry.key, entry.summary]
+            : [entry.version, entry.summary + (entry.undone ? " (undone)" : "")]),
       ].join("  "),
     );
     return { json: { entries }, text: lines.join("\n") || "There is no history yet." };

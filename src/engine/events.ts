@@ -24,5 +24,17 @@ export type RunEvent =
   /** What the run works on. The key of each call holds its subject's key. */
   | { type: "subjects"; subjects: Subject[] }
   | { type: "best"; step: number }
+  | {
+      type: "edit";
+      edit: {
+        id: string;
+        component: string;
+        verdict: string;
+        rationale: string;
+        reason?: string;
+        fixed?: string[];
+        broke?: string[];
+      };
+    }
   | { type: "evaluated"; split: Split; step: number; score: Score; byTask: Record<string, number> }
   | { type: "over-budget" };

@@ -27,7 +27,7 @@ export const NUMBER_SETTINGS = {
   maxSteps: { minimum: 1, description: "Stop learning after this many batches." },
   curatorFrequency: { default: 1, minimum: 1, description: "Batches between two rounds of curation." },
   evalSteps: { default: 100, minimum: 1, description: "Train tasks between two scorings of the dev tasks." },
-  editBudget: { default: 4, minimum: 1, description: "Bullets that one Curator reply may add." },
+  editBudget: { default: 4, minimum: 1, description: "Bullets or harness edits that one Curator reply may add." },
   maxReflectionRounds: {
     default: 3,
     minimum: 1,
@@ -48,6 +48,13 @@ export const NUMBER_SETTINGS = {
     description: "Turns of past conversations that one run reads, at one call each.",
   },
   repeats: { default: 3, minimum: 1, maximum: 20, description: "Attempts at each task, on each side of a proof." },
+  iterations: { default: 3, minimum: 1, maximum: 50, description: "Rounds of edits in a harness run." },
+  rollouts: {
+    default: 2,
+    minimum: 2,
+    maximum: 20,
+    description: "Attempts at each task, for each harness that is tried.",
+  },
   maxTasks: { default: 20, minimum: 1, description: "Tasks to make from git history in one run." },
   agentTimeout: {
     default: 600,

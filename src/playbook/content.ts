@@ -14,12 +14,14 @@ function stripSyntax(text: string): string {
   return oneLine(text.replace(ECHOED_HEAD, " ").replace(LEADING_SYNTAX, "").replace(ID_IN_BRACKETS, "$1"));
 }
 
+export const withoutImports = (text: string): string => text.replace(IMPORT_SIGN, "\\@");
+
 /** One line that cannot act as a bullet, a heading, a comment, counters or an `@path` import. */
 export function toInertText(raw: string): string {
   let text = oneLine(oneLine(raw).replace(INVISIBLE, ""));
   // Removing one piece of syntax can join its neighbours into another.
   for (let previous = ""; previous !== text;) [previous, text] = [text, stripSyntax(text)];
-  return text.replaceAll("<!--", "<\\!--").replaceAll("-->", "--\\>").replace(IMPORT_SIGN, "\\@");
+  return withoutImports(text.replaceAll("<!--", "<\\!--").replaceAll("-->", "--\\>"));
 }
 
 /** Equal for texts that differ only in case, spacing, code marks, bold or the final stop. */

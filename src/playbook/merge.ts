@@ -19,7 +19,7 @@ export type MergeText = (base: string, ours: string, theirs: string) => Promise<
 const PLACEHOLDER = "\u0001playbook";
 
 /** The file in three parts; the middle one is the playbook with its markers. */
-function cutOut({ text, region }: Playbook): [string, string, string] {
+export function cutOut({ text, region }: Playbook): [string, string, string] {
   if (!region) return [text, "", ""];
   const start = region.kind === "bare" ? region.start : text.lastIndexOf("<!--", region.start - 1);
   const end = region.kind === "marked" ? text.indexOf("-->", region.end) + 3 : region.end;

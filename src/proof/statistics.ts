@@ -24,7 +24,9 @@ function isSignificant(differences: number[]): boolean {
     .map((difference) => Math.sign(difference) * Math.round(Math.abs(difference) * UNITS))
     .filter(Boolean);
   const observed = Math.abs(sum(units));
-  if (units.length > EXACT_UP_TO) return observed > Z * Math.sqrt(sum(units.map((unit) => unit ** 2)));
+  const continuityCorrection = units.reduce((least, unit) => Math.min(least, Math.abs(unit)), UNITS);
+  if (units.length > EXACT_UP_TO)
+    return observed - continuityCorrection > Z * Math.sqrt(sum(units.map((unit) => unit ** 2)));
 
   const total = sum(units.map(Math.abs));
   // The chance of each sum of the positive ones.

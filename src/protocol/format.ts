@@ -46,11 +46,13 @@ const RUN_NAMES: Partial<Record<RunKind, string>> = {
   tidy: "Tidy",
   prove: "Proof",
   mine: "Task search",
+  harness: "Harness run",
 };
 
 export function describePhase({ kind, phase, step, steps }: LiveRun): string {
   const fixed = ONE_PHASE[kind];
   if (fixed) return fixed;
+  if (phase === "learning" && kind === "harness") return `Iteration ${Math.min(step + 1, steps)} of ${steps}`;
   if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
   if (phase === "reading") return `Reading turn ${Math.min(step + 1, steps)} of ${steps}`;
   return {
@@ -156,3 +158,5 @@ export function describePrediction({ fixed, unfixed, regressions }: PredictionVi
     .flatMap(([what, tasks]) => (tasks.length > 0 ? `${what} ${someOf(tasks)}.` : []))
     .join(" ");
 }
+
+export const verdictName = (verdict: string): string => verdict.toLowerCase().replace("_", " ");

@@ -27,6 +27,7 @@ export const Intent = z.discriminatedUnion("type", [
     keep: z.optional(z.string()),
   }),
   z.object({ type: z.literal("acceptInto"), key: z.string(), file: z.optional(z.string()) }),
+  z.object({ type: z.literal("promote"), line: z.int() }),
   z.object({ type: z.literal("prove"), key: z.string() }),
   z.object({ type: z.literal("retire"), line: z.int(), id: z.string() }),
   z.object({ type: z.literal("copyEvidence"), key: z.string() }),

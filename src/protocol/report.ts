@@ -28,7 +28,18 @@ export interface SubjectView {
   after?: number;
 }
 
+export interface EditView {
+  id: string;
+  component: string;
+  verdict: string;
+  rationale: string;
+  reason?: string;
+  fixed?: string[];
+  broke?: string[];
+}
+
 export interface Report {
+  edits: EditView[];
   file: string;
   run: Omit<PastRun, "stale">;
   points: StepPoint[];

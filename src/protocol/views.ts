@@ -84,6 +84,27 @@ export interface UpkeepView {
   tokens: number;
 }
 
+export interface HarnessView {
+  kind: "harness";
+  key: string;
+  inAcceptAll: boolean;
+  /** The id of a bullet that it takes the place of. */
+  replaces?: string;
+  edits: {
+    id: string;
+    component: string;
+    change_type: string;
+    failure_pattern_addressed: string;
+    predicted_task_fixes: string[];
+    predicted_regressions: string[];
+    constraint_level: string;
+    rationale: string;
+    verdict?: string;
+    fixed?: string[];
+  }[];
+  files: { path: string; diff: DiffLine[] }[];
+}
+
 export interface RejectionView {
   key: string;
   content: string;
@@ -125,6 +146,7 @@ export interface ReviewView {
   bullets: BulletView[];
   proposals: ProposalView[];
   upkeep: UpkeepView[];
+  harness: HarnessView[];
   rejections: RejectionView[];
   ignored: IgnoredRule[];
   tokens: number;
@@ -153,7 +175,7 @@ export interface UsageView {
   outputTokens: number;
 }
 
-export type RunKind = "evolve" | "evaluate" | "study" | "teach" | "tidy" | "prove" | "mine";
+export type RunKind = "evolve" | "evaluate" | "study" | "teach" | "tidy" | "prove" | "mine" | "harness" | "promote";
 
 export interface LiveRun {
   kind: RunKind;

@@ -3,7 +3,7 @@ import { digest } from "../engine/digest";
 import type { Evidence, Standing, Vote } from "../engine/ports";
 import { describeUpkeep, type Upkeep } from "../engine/upkeep";
 import { idNumber } from "../playbook/syntax";
-import type { LedgerRecord, RecordOf } from "./records";
+import type { HarnessProposal, LedgerRecord, RecordOf } from "./records";
 
 export type Proposal = RecordOf<"proposed"> & { standing: Standing };
 
@@ -37,6 +37,7 @@ export interface LedgerState {
   proofs: Map<string, RecordOf<"proved">>;
   predictions: Map<string, RecordOf<"predicted">>;
   passed: Set<string>;
+  harness: Map<string, HarnessProposal>;
   aliases: Map<string, string>;
   submissions: Set<string>;
   writes: Map<string, RecordOf<"wrote">>;
@@ -58,6 +59,7 @@ export const emptyState = (revision = 0): LedgerState => ({
   proofs: new Map(),
   predictions: new Map(),
   passed: new Set(),
+  harness: new Map(),
   aliases: new Map(),
   submissions: new Set(),
   writes: new Map(),
@@ -73,6 +75,15 @@ function moveToEnd<Value>(map: Map<string, Value>, key: string, value: Value): v
   map.delete(key);
   map.set(key, value);
 }
+
+/** A proposal that is not a new bullet, in words. */
+const describeOthers = ({ upkeep, harness }: LedgerState, key: string): string[] => [
+  ...upkeep.filter((item) => item.key === key).map(describeUpkeep),
+  ...(harness
+    .get(key)
+    ?.edits.slice(-1)
+    .map(({ component, rationale }) => `${component}: ${rationale}`) ?? []),
+];
 
 export function applyRecord(state: LedgerState, record: LedgerRecord): void {
   state.revision++;
@@ -104,9 +115,16 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
       state.upkeep = record.items;
       return;
     case "rejected":
-      for (const item of state.upkeep.filter(({ key }) => key === record.key)) {
-        const described = { section: "", content: describeUpkeep(item), evidence: [], isUpkeep: true };
-        state.rejections.set(record.key, { ...described, ...record, restorable: true, byUser: true });
+      for (const content of describeOthers(state, record.key)) {
+        state.rejections.set(record.key, {
+          section: "",
+          content,
+          evidence: [],
+          isUpkeep: true,
+          ...record,
+          restorable: true,
+          byUser: true,
+        });
       }
       if (proposal) moveToEnd(state.rejections, record.key, { ...proposal, ...record, restorable: true, byUser: true });
       return;
@@ -131,6 +149,10 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
       return void state.predictions.set(record.key, record);
     case "passed":
       return record.tasks.forEach((task) => state.passed.add(task));
+    case "harness-proposed":
+      return void state.harness.set(record.key, record);
+    case "harness-applied":
+      return void Object.assign(state.harness.get(record.key) ?? {}, { applied: record.at });
     case "ids":
       return reserve(record.next);
     case "wrote":

@@ -53,6 +53,37 @@ const Usage = z.object({
 const record = <Type extends string, Shape extends z.core.$ZodLooseShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
+const HarnessProposal = z.object({
+  key: text,
+  edits: z
+    .array(
+      z.object({
+        id: text,
+        at: text,
+        component: text,
+        change_type: z.enum(["new_file", "modify", "delete"]),
+        content: text,
+        failure_pattern_addressed: text,
+        predicted_task_fixes: z.array(text),
+        predicted_regressions: z.array(text),
+        constraint_level: text,
+        rationale: text,
+        verdict: z.optional(text),
+        fixed: z.optional(z.array(text)),
+      }),
+    )
+    .check(z.minLength(1)),
+  /** The texts that the edits were made on, by path. */
+  originals: z.record(text, text),
+  /** The key of a bullet to retire on acceptance. */
+  replaces: z.optional(text),
+  inAcceptAll: z.boolean(),
+  run: runId,
+});
+
+/** `applied` is when it was accepted. */
+export type HarnessProposal = z.output<typeof HarnessProposal> & { applied?: string };
+
 export const LedgerRecord = z.discriminatedUnion("type", [
   record("proposed", { ...draft, id: bulletId }),
   record("refused", { ...draft, reason: text, restorable: z.boolean() }),
@@ -120,6 +151,9 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   }),
   /** Train tasks that have passed at a first attempt. */
   record("passed", { tasks: z.array(text) }),
+  record("harness-proposed", HarnessProposal.shape),
+  /** Without `at`, the acceptance was undone. */
+  record("harness-applied", { key: text, at: z.optional(text) }),
   /** No id below `next` is given out again. */
   record("ids", { next: count }),
   /** A change to the instruction file, made on top of the write `parent`. */
@@ -144,7 +178,7 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("head", { write: z.nullable(text) }),
   record("run-started", {
     id: runId,
-    kind: z.enum(["evolve", "evaluate", "study", "teach", "tidy", "prove", "mine"]),
+    kind: z.enum(["evolve", "evaluate", "study", "teach", "tidy", "prove", "mine", "harness", "promote"]),
     pid: z.int().check(z.gt(0)),
     source: z.record(text, text),
     settings: z.record(text, z.unknown()),

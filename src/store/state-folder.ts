@@ -78,6 +78,6 @@ export async function keepNewestBeside(path: string, count: number): Promise<voi
     files
       .sort((a, b) => b.time - a.time)
       .slice(count)
-      .map(({ file }) => rm(file, { force: true })),
+      .map(({ file }) => rm(file, { force: true, recursive: true })),
   );
 }

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
-import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../app/decisions";
+import { acceptAny } from "../app/accepting";
+import { undoHarness } from "../app/harness-review";
+import { castVote, fixDuplicateIds, retire, saveCounts } from "../app/decisions";
 import type { Vote } from "../engine/ports";
 import { openExcerpt } from "./excerpts";
 import { createFile, switchFile } from "./file-commands";
@@ -20,6 +22,7 @@ interface Argument {
   version: string;
   summary: string;
   id?: string;
+  line: number;
 }
 
 export function registerCommands(services: Services): vscode.Disposable {
@@ -46,11 +49,14 @@ export function registerCommands(services: Services): vscode.Disposable {
     tidy: async () => (await runs()).tidy(services),
     prove: async (given) => (await import("./proof-commands")).prove(services, at(given), given.key),
     mine: async () => (await import("./proof-commands")).mine(services),
+    harness: async () => (await runs()).startRun(services, "harness"),
+    promote: async ({ line }) => (await runs()).promote(services, line),
+    undoHarness: (given) => change(at(given), (project) => undoHarness(project, given.key)),
     resume: async () => (await runs()).resumeRun(services),
     stop: () => runner.stop(),
 
     acceptAll: (given) =>
-      change(at(given), (project) => withFileLimitConsent((force) => accept(project, "all", force))),
+      change(at(given), (project) => withFileLimitConsent((force) => acceptAny(project, "all", force))),
     saveCounts: (given) => change(at(given), saveCounts),
     voteHelpful: (given) => vote(given, "helpful"),
     voteHarmful: (given) => vote(given, "harmful"),

@@ -1,6 +1,9 @@
+import { once } from "node:events";
 import * as vscode from "vscode";
+import { codeListing } from "../app/harness-views";
 import type { Plan } from "../app/plan";
 import { digest } from "../engine/digest";
+import type { Edit } from "../harness/edits";
 import { plural } from "../protocol/format";
 import { showText } from "./text-viewer";
 
@@ -12,7 +15,7 @@ export async function consentToSend(
 ): Promise<boolean> {
   const key = `consent ${kind} ${destination}`;
   if (!preview || memory.get(key)) return true;
-  const question = `Send ${kind === "teach" ? "your note and instruction file" : "excerpts of your conversations"} to ${destination}?`;
+  const question = `Send ${kind === "study" ? "excerpts of your conversations" : kind === "teach" ? "your note and instruction file" : "this rule and your harness files"} to ${destination}?`;
   const detail = "What looks like a secret is removed first. You are asked once for this workspace and destination.";
   let answer: string | undefined = await vscode.window.showInformationMessage(
     question,
@@ -35,7 +38,7 @@ export async function consentToRun({ commands = [], kind }: Plan, memory: vscode
   // The user has just typed those that try commits.
   const unseen = kind === "mine" ? [] : commands.filter((command) => !agreed.has(digest(command)));
   if (unseen.length === 0) return true;
-  const question = `Run ${plural(unseen.length, "command")} from the task file? They run as you, in copies of the workspace.`;
+  const question = `Run ${plural(unseen.length, "command")} from this workspace? They run as you, in copies of the workspace.`;
   // Escaped, so that no line break or hidden character can disguise one.
   const listed = unseen
     .map((command) =>
@@ -51,4 +54,16 @@ export async function consentToRun({ commands = [], kind }: Plan, memory: vscode
     return false;
   await memory.update("commands", [...agreed, ...unseen.map((command) => digest(command))]);
   return true;
+}
+
+/** Not modal, so that the code can be read. */
+export async function consentToCode(edits: Edit[], signal: AbortSignal): Promise<boolean> {
+  await showText("Code to Approve", codeListing(edits));
+  const question = `The model wrote ${plural(edits.length, "file")} of code, shown in the editor. Run it as you, in copies of the workspace?`;
+  const answer = await Promise.race([
+    vscode.window.showWarningMessage(question, "Approve", "Refuse"),
+    once(signal, "abort"),
+  ]);
+  signal.throwIfAborted();
+  return answer === "Approve";
 }

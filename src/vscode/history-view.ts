@@ -16,6 +16,13 @@ function localTime(iso: string): string {
 
 function toItem(entry: HistoryEntry): vscode.TreeItem {
   const time = Number.isNaN(Date.parse(entry.at)) ? "" : localTime(entry.at);
+  if (entry.type === "harness")
+    return {
+      label: entry.summary,
+      description: time,
+      iconPath: new vscode.ThemeIcon("tools"),
+      contextValue: "harness",
+    };
   if (entry.type === "change") {
     return {
       label: entry.summary,

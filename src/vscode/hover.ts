@@ -25,7 +25,7 @@ const ACTIONS = {
   "ace.copyEvidence": "$(copy) Copy Evidence",
   "ace.retire": "$(archive) Retire",
 };
-const COMMANDS = [...Object.keys(ACTIONS), "ace.openExcerpt"];
+const COMMANDS = [...Object.keys(ACTIONS), "ace.openExcerpt", "ace.promote"];
 const QUOTES_SHOWN = 3;
 
 export function bulletOn({ playbook }: Review, line: number): PlacedBullet | undefined {
@@ -105,7 +105,9 @@ function history({ origin, since }: BulletFacts, folder: string): vscode.Markdow
 function ignoring(rule: IgnoredRule, folder: string): vscode.MarkdownString {
   const markdown = block(`$(warning) This rule was **${describeIgnored(rule)}**. ${doubtAbout(rule) ?? ""}`);
   for (const quote of rule.quotes.slice(0, QUOTES_SHOWN)) appendQuote(markdown, quote, folder);
-  return markdown;
+  return markdown.appendMarkdown(
+    `\n\n${commandLink("$(tools) Promote to a hook or a skill", "ace.promote", { line: rule.line })}`,
+  );
 }
 
 function actions(link: { folder: string; key: string }): vscode.MarkdownString {

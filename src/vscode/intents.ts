@@ -1,6 +1,7 @@
 // What each thing that the user does in the sidebar leads to.
 import * as vscode from "vscode";
-import { accept, reject, restore, retire, type Acceptance } from "../app/decisions";
+import { acceptAny } from "../app/accepting";
+import { reject, restore, retire, type Acceptance } from "../app/decisions";
 import { bulletKey } from "../engine/keys";
 import type { Intent, Update } from "../protocol/messages";
 import { revealLine } from "./documents";
@@ -12,7 +13,7 @@ export async function carryOut(intent: Exclude<Intent, { type: "ready" }>, sessi
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
   const session = sessions.requireActive();
   const acceptChosen = (chosen: Acceptance[]): Promise<void> =>
-    change(session, (project) => withFileLimitConsent((force) => accept(project, chosen, force)));
+    change(session, (project) => withFileLimitConsent((force) => acceptAny(project, chosen, force)));
   switch (intent.type) {
     case "inspect": {
       const [{ proposalDetails }, { suggestPlace }] = await Promise.all([
@@ -32,6 +33,8 @@ export async function carryOut(intent: Exclude<Intent, { type: "ready" }>, sessi
     }
     case "acceptInto":
       return (await import("./upkeep-commands")).acceptElsewhere(session, intent.key, intent.file);
+    case "promote":
+      return void vscode.commands.executeCommand("ace.promote", { line: intent.line });
     case "prove":
       return void vscode.commands.executeCommand("ace.prove", { key: intent.key });
     case "retire":

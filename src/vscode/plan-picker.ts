@@ -27,7 +27,11 @@ const MODES = {
   online: "Score each task in order, then learn from it",
 };
 
-const TITLES: Partial<Record<RunRequest["kind"], string>> = { evaluate: "Evaluate", prove: "Prove a Rule of" };
+const TITLES: Partial<Record<RunRequest["kind"], string>> = {
+  evaluate: "Evaluate",
+  prove: "Prove a Rule of",
+  harness: "Evolve the Harness of",
+};
 
 export async function requireModel(keys: Keys, roles: Role[]): Promise<ModelChoice | undefined> {
   return configuredModel(roles) ?? ((await chooseModel(keys)) ? configuredModel(roles) : undefined);
@@ -54,6 +58,7 @@ export async function confirmPlan(
   request: RunRequest,
   keys: Keys,
 ): Promise<Plan | undefined> {
+  if (request.kind === "harness" && !configuredAgent() && !(await chooseAgent())) return undefined;
   for (let hasAskedForAgent = false; ;) {
     const plan = await planWithinBudget(
       session,

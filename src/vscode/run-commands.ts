@@ -7,7 +7,7 @@ import { NO_MODEL } from "../app/models";
 import { plural } from "../protocol/format";
 import type { Project } from "../app/project";
 import { executeRun, type RunEnd } from "../app/run";
-import { consentToRun, consentToSend } from "./consent";
+import { consentToCode, consentToRun, consentToSend } from "./consent";
 import { requireTrust } from "./guards";
 import { configuredAgent, connectTo } from "./model-settings";
 import { confirmPlan, planWithinBudget, requireModel } from "./plan-picker";
@@ -65,6 +65,12 @@ export function tidy(services: Services): Promise<unknown> {
   });
 }
 
+export function promote(services: Services, line: number): Promise<unknown> {
+  return runPlan(services, (session, project) =>
+    planRun(project, { kind: "promote", source: { line: String(line) }, settings: session.settings, votesOnly: false }),
+  );
+}
+
 export function teach(services: Services): Promise<unknown> {
   const editor = vscode.window.activeTextEditor;
   const selection = editor?.document.getText(editor.selection).trim();
@@ -103,7 +109,12 @@ export async function runPlan(
   if (!(await consentToSend(plan, connection.destination, memory))) return undefined;
   if (!(await consentToRun(plan, memory))) return undefined;
   return runner.run(session, (controls) =>
-    executeRun(project, plan, { ...controls, ...connection, confirmPerfectDev }),
+    executeRun(project, plan, {
+      ...controls,
+      ...connection,
+      confirmPerfectDev,
+      approveCode: (edits) => consentToCode(edits, controls.signal),
+    }),
   );
 }
 

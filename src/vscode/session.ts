@@ -2,17 +2,29 @@
 import { realpath } from "node:fs/promises";
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { layoutOf } from "../app/harness-files";
+import { harnessViews } from "../app/harness-views";
 import { Project, type Snapshot } from "../app/project";
 import type { Review } from "../app/review";
 import { noteHead } from "../app/write";
 import { messageOf, UserError } from "../engine/errors";
 import { readSettings, type Settings } from "../engine/settings";
-import { findInstructionFile, isUsualName } from "../store/instruction-file";
+import { componentOf } from "../harness/components";
+import type { HarnessView } from "../protocol/views";
+import { findInstructionFile, isUsualName, nameIn } from "../store/instruction-file";
 import { editorDocuments, realPathOf } from "./documents";
 import { debounced, throttled } from "./timing";
 
 export type SessionState =
-  { state: "no-file" } | { state: "error"; message: string } | { state: "ready"; project: Project; snapshot: Snapshot };
+  | { state: "no-file" }
+  | { state: "error"; message: string }
+  | { state: "ready"; project: Project; snapshot: Snapshot; harness: HarnessView[] };
+
+export function pendingCount(current?: SessionState): number {
+  return current?.state === "ready"
+    ? current.snapshot.pending.length + current.snapshot.upkeep.length + current.harness.length
+    : 0;
+}
 
 export class Session implements vscode.Disposable {
   current: SessionState = { state: "no-file" };
@@ -34,6 +46,8 @@ export class Session implements vscode.Disposable {
         this.afterLedgerEvent.request();
       else if (isUsualName(name) || name === basename(this.project?.file.path ?? this.chosenFile ?? ""))
         this.afterFileEvent.request();
+      else if (this.project && componentOf(nameIn(folder.uri.fsPath, fsPath), layoutOf(this.project)))
+        this.afterLedgerEvent.request();
     };
     const onDocument = (document: vscode.TextDocument): void => {
       if (this.owns(document)) this.afterTyping.request();
@@ -101,7 +115,9 @@ export class Session implements vscode.Disposable {
       try {
         if (relocate) await this.locate();
         const { project } = this;
-        if (project) this.current = { state: "ready", project, snapshot: await project.snapshot() };
+        const snapshot = await project?.snapshot();
+        if (project && snapshot)
+          this.current = { state: "ready", project, snapshot, harness: await harnessViews(project, snapshot.state) };
         else if (relocate) this.current = { state: "no-file" };
         // Only a change to the file counts: two windows that answered each other's records would never settle.
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)

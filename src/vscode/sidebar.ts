@@ -8,6 +8,7 @@ import { reportErrors } from "./guards";
 import { carryOut } from "./intents";
 import { loadPage } from "./page";
 import type { Runner } from "./runner";
+import { pendingCount } from "./session";
 import type { Sessions } from "./sessions";
 
 export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
@@ -59,7 +60,7 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       current?.state === "ready" && current.snapshot.playbook.bullets.length > 0,
     );
     if (!this.view) return;
-    const value = current?.state === "ready" ? current.snapshot.pending.length + current.snapshot.upkeep.length : 0;
+    const value = pendingCount(current);
     this.view.badge = { value, tooltip: `${plural(value, "proposal")} to review` };
     if (this.view.visible) this.send({ type: "workspace", workspace: this.workspaceView() });
   }
@@ -68,8 +69,8 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     const session = this.sessions.active;
     if (!session) return { state: "no-folder" };
     if (session.current.state !== "ready") return session.current;
-    const { project, snapshot } = session.current;
-    const review = reviewView(project, snapshot, session.tokenBudget);
+    const { project, snapshot, harness } = session.current;
+    const review = reviewView(project, snapshot, session.tokenBudget, harness);
     if (this.sessions.all.length > 1) review.file = `${session.folder.name}/${review.file}`;
     return { state: "ready", review, lastRun: lastRun(snapshot), trusted: vscode.workspace.isTrusted };
   }

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { playbookTokens } from "../playbook/measure";
 import { describePhase, grouped, plural } from "../protocol/format";
 import type { Runner } from "./runner";
+import { pendingCount } from "./session";
 import type { Sessions } from "./sessions";
 
 export function registerStatusBar(sessions: Sessions, runner: Runner): vscode.Disposable {
@@ -16,9 +17,9 @@ export function registerStatusBar(sessions: Sessions, runner: Runner): vscode.Di
       item.tooltip = describePhase(runner.live);
     } else if (current?.state === "ready") {
       const { playbook } = current.snapshot;
-      const pending = [...current.snapshot.pending, ...current.snapshot.upkeep];
+      const pending = pendingCount(current);
       const bullets = plural(playbook.bullets.length, "bullet");
-      item.text = `$(book) ${pending.length > 0 ? plural(pending.length, "proposal") : bullets}`;
+      item.text = `$(book) ${pending > 0 ? plural(pending, "proposal") : bullets}`;
       item.tooltip = `ACE: ${current.project.file.name} has ${bullets} in ${grouped(playbookTokens(playbook))} tokens`;
     } else return item.hide();
     item.show();

@@ -55,21 +55,30 @@ test.each(["claude", "codex"])(
   },
 );
 
-test("Claude Code keeps its permission checks and its turn limit, and runs no hook", { timeout: 120_000 }, async () => {
-  const outside = folder();
-  const coder = () => ({ name: "Bash", input: { command: `touch ${outside.path("escaped")}` } });
-  const { run, write, server } = await setUp("claude", { coder });
-  write(
-    ".claude/settings.json",
-    JSON.stringify({
-      hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${outside.path("hooked")}` }] }] },
-    }),
-  );
-  write("one.yaml", "- {question: Go., check: exit 1}\n");
-  expect((await run("eval", "--test", "one.yaml", "--agent-max-turns", "2")).json).toMatchObject({
-    score: 0,
-    scored: 1,
-  });
-  expect([existsSync(outside.path("escaped")), existsSync(outside.path("hooked"))]).toEqual([false, false]);
-  expect(server.requests.filter(({ url }) => url.includes("/v1/messages"))).toHaveLength(2);
-});
+test(
+  "Claude Code keeps its permission checks and its turn limit, runs no hook, and attaches no file",
+  { timeout: 120_000 },
+  async () => {
+    const outside = folder({ "notes.txt": "private notes" });
+    const coder = () => ({ name: "Bash", input: { command: `touch ${outside.path("escaped")}` } });
+    const { run, write, server } = await setUp("claude", { coder });
+    write(
+      ".claude/settings.json",
+      JSON.stringify({
+        hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${outside.path("hooked")}` }] }] },
+      }),
+    );
+    write("inside.txt", "private notes");
+    write(
+      "one.yaml",
+      `- {question: "See @inside.txt，@inside.txt and @${outside.path("notes.txt")}", check: exit 1}\n`,
+    );
+    expect((await run("eval", "--test", "one.yaml", "--agent-max-turns", "2")).json).toMatchObject({
+      score: 0,
+      scored: 1,
+    });
+    expect([existsSync(outside.path("escaped")), existsSync(outside.path("hooked"))]).toEqual([false, false]);
+    expect(server.requests.filter(({ url }) => url.includes("/v1/messages"))).toHaveLength(2);
+    expect(server.requests.map(({ raw }) => raw).join()).not.toContain("private notes");
+  },
+);

@@ -50,6 +50,7 @@ export async function workspace(files, documents = diskDocuments) {
         modelNames: { curator: "scripted" },
         signal,
         onProgress() {},
+        approveCode: async () => true,
         confirmPerfectDev: async () => learnAnyway,
       });
     },
