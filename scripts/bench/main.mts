@@ -3,11 +3,18 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { loop } from "./loop";
 import { proof } from "./proof";
+import { realModel } from "./real-model";
 import { shortlist } from "./shortlist";
 import type { Row } from "./support";
 import { transcripts } from "./transcripts";
 
-const BENCHMARKS: Record<string, () => Promise<Row[]>> = { loop, transcripts, shortlist, proof };
+const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
+  loop,
+  transcripts,
+  shortlist,
+  proof,
+  "real-model": realModel,
+};
 
 const [name, ...others] = process.argv.slice(2);
 if (name && others.length === 0) {

@@ -36,18 +36,22 @@ async function privateRepository(root: string, runId: string): Promise<HarnessRu
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder);
   await keepNewestBeside(join(dirname(folder), runId), REPOSITORIES_KEPT);
-  await plainGit(folder, "init", "--quiet", "--template=");
+  // Bare, or the editor would show it as one of the workspace's repositories.
+  await plainGit(folder, "init", "--quiet", "--bare", "--template=");
+  const tree = join(folder, "files");
+  await mkdir(tree);
+  const inTree = (...args: string[]): Promise<string> => plainGit(tree, "--git-dir=..", "--work-tree=.", ...args);
   const written = new Set<string>();
   return async (message, files) => {
     for (const path of Object.keys(files)) written.add(path);
     for (const path of written) {
       const text = files[path];
       await (text === undefined
-        ? clearPath(folder, path)
-        : putFile(folder, path, redactSecrets(isShared(path) ? ourPartOf(path, text) : text)));
+        ? clearPath(tree, path)
+        : putFile(tree, path, redactSecrets(isShared(path) ? ourPartOf(path, text) : text)));
     }
-    await plainGit(folder, "add", "--all", "--force");
-    await plainGit(folder, "commit", "--quiet", "--allow-empty", "--message", redactSecrets(message));
+    await inTree("add", "--all", "--force");
+    await inTree("commit", "--quiet", "--allow-empty", "--message", redactSecrets(message));
   };
 }
 

@@ -63,10 +63,10 @@ export class Progress {
   view(): LiveRun {
     const { done, total, replayed } = this.work;
     const seconds = (Date.now() - this.startedAt) / 1000;
-    const canForecast = done - replayed > ENOUGH_TO_FORECAST * total;
+    const canForecast = done - replayed > ENOUGH_TO_FORECAST * total && done < total;
     return {
       ...structuredClone(this.run),
-      done: total > 0 ? Math.min(1, done / total) : 0,
+      done: total > 0 ? Math.min(0.99, done / total) : 0,
       secondsLeft: canForecast ? (Math.max(0, total - done) * seconds) / (done - replayed) : undefined,
     };
   }

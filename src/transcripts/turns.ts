@@ -5,7 +5,7 @@ import { fields, type Format, type Step } from "./steps";
 
 const HEAD_BYTES = 200;
 const OUR_OWN_REPLY =
-  /^\s*(?:```\w*\s*)?\{(?=[\s\S]*"(?:bullet_ids|bullet_tags)"\s*:|[\s\S]*"reasoning"\s*:[\s\S]*"(?:operations|score)"\s*:)/;
+  /^\s*(?:```\w*\s*)?\{(?=[\s\S]*"(?:bullet_ids|bullet_tags|key_insight)"\s*:|[\s\S]*"reasoning"\s*:[\s\S]*"(?:operations|score)"\s*:)/;
 
 export const SIGNALS = ["feedback", "follow-up", "refusal", "interruption", "recovery"] as const;
 export type Signal = (typeof SIGNALS)[number];

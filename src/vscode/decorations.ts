@@ -90,11 +90,11 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
         };
       });
     const remarks = (review ? remarksOn(review, isNearScreen) : []).map(({ line, text, colour }) => {
-      const { end } = editor.document.lineAt(line).range;
-      return {
-        range: new vscode.Range(end, end),
-        renderOptions: { after: { contentText: text, color: new vscode.ThemeColor(colour) } },
-      };
+      // Word wrap would push a remark off the screen, so it takes the blank line below where there is one.
+      const isBelow = line + 1 < editor.document.lineCount && editor.document.lineAt(line + 1).isEmptyOrWhitespace;
+      const { end } = editor.document.lineAt(isBelow ? line + 1 : line).range;
+      const after = { contentText: isBelow ? `↑ ${text}` : text, color: new vscode.ThemeColor(colour) };
+      return { range: new vscode.Range(end, end), renderOptions: { after } };
     });
     editor.setDecorations(remark, remarks);
     for (const [sign, type] of bySign)

@@ -45,7 +45,7 @@ test(
     await finished("Run finished");
     await sidebar.getByRole("tab", { name: "Playbook" }).click();
     await expect.poll(() => sidebar.locator(".row .verdicts").innerText()).toMatch(/helps \+100 points\s+fixed 1 of 1/);
-    await expect.poll(() => window.decorations("helps")).toEqual(["helps +100 points"]);
+    await expect.poll(() => window.decorations("helps")).toEqual(["↑ helps +100 points"]);
     expect(await (await window.hover("err-00001")).innerText()).toMatch(/95% interval[^]*As predicted, it fixed/);
     await window.snapshot("proof");
     await sidebar.locator(".row .text").hover();

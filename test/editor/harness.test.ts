@@ -38,6 +38,8 @@ test("ACE: Evolve Harness asks before it runs code, reports each verdict, and it
 
   expect(existsSync(path("skills"))).toBe(false);
   await sidebar.getByRole("button", { name: "Accept All" }).click();
+  await sidebar.getByText("Nothing to review").waitFor();
+  await page.getByRole("button", { name: "Review Section" }).click({ position: { x: 40, y: 10 } });
   await page.getByRole("button", { name: "Harness Section" }).click();
   await page.getByRole("treeitem", { name: /solve.sh/ }).waitFor();
   await page.getByRole("button", { name: "History Section" }).click();
@@ -45,7 +47,9 @@ test("ACE: Evolve Harness asks before it runs code, reports each verdict, and it
   await accepted.hover();
   await window.snapshot("components");
   await accepted.getByRole("button", { name: "Undo" }).click();
-  await sidebar.getByText("Write skills/useful.md.").waitFor();
+  await page.getByRole("button", { name: "Harness Section" }).click();
+  await page.getByRole("button", { name: "Review Section" }).click({ position: { x: 40, y: 10 } });
+  await window.page.getByText("1 proposal", { exact: true }).waitFor();
   expect(existsSync(path("skills/useful.md"))).toBe(false);
 });
 

@@ -137,7 +137,7 @@ describe("online", () => {
     const model = scriptedModel();
     expect((await run(model, { mode: "online", labels: false })).scores.online.value).toBe(0);
     expect(model.requests.map(({ role }) => role)).toEqual(["generator", "reflector", "curator"]);
-    expect(model.requests.map(({ user }) => user).join()).not.toMatch(/hidden-label|<score>|Failed/);
+    expect(model.requests.map(({ user }) => user).join()).not.toMatch(/hidden-label|<verdict>|Failed/);
   });
 
   test("tasks with no labels teach, and give no score", async () => {
