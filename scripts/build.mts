@@ -1,7 +1,7 @@
 // Bundles the extension, the command line and the webview into dist/.
-import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { build, transform, type BuildOptions, type Metafile } from "esbuild";
 
 const shared = {
   bundle: true,
@@ -27,9 +27,31 @@ async function licenceOf(folder: string): Promise<string> {
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }
 
+/** In chunks, so that activation reads only what it needs. esbuild splits only ES modules, and VS Code loads CommonJS. */
+async function buildExtension(): Promise<{ metafile: Metafile }> {
+  const entryPoints = { extension: "src/extension.ts" };
+  const result = await build({
+    ...forNode,
+    entryPoints,
+    external: ["vscode"],
+    format: "esm",
+    splitting: true,
+    chunkNames: "part-[hash]",
+    write: false,
+  });
+  await mkdir("dist", { recursive: true });
+  for (const { path, text } of result.outputFiles) {
+    await writeFile(
+      path,
+      (await transform(text, { format: "cjs", minify: shared.minify, supported: { "dynamic-import": false } })).code,
+    );
+  }
+  return result;
+}
+
 await rm("dist", { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...forNode, entryPoints: { extension: "src/extension.ts" }, external: ["vscode"] }),
+  buildExtension(),
   build({
     ...forNode,
     entryPoints: { cli: "src/cli/main.ts", janitor: "src/agents/janitor.ts" },
@@ -39,6 +61,7 @@ const results = await Promise.all([
     ...shared,
     entryPoints: ["webview/sidebar.tsx", "webview/report.tsx"],
     target: "chrome120",
+    banner: { js: 'performance.mark("loaded");' },
     loader: { ".ttf": "file" },
     alias: { react: "preact/compat", "react-dom": "preact/compat" },
   }),

@@ -1,6 +1,7 @@
 // The page's link to the extension.
 import { useState } from "preact/hooks";
 import type { Intent } from "../src/protocol/messages";
+import type { ReportIntent } from "../src/protocol/report";
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -10,7 +11,7 @@ declare function acquireVsCodeApi(): {
 
 const host = acquireVsCodeApi();
 
-export const send = (intent: Intent): void => host.postMessage(intent);
+export const send = (intent: Intent | ReportIntent): void => host.postMessage(intent);
 
 export const command = (name: Extract<Intent, { type: "command" }>["name"]) => (): void =>
   send({ type: "command", name });

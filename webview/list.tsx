@@ -18,10 +18,21 @@ interface ListProps<T> {
   isExpanded?(item: T): boolean;
   /** By `KeyboardEvent.key`, with letters in lower case, as in `Shift+a`. */
   shortcuts?: Partial<Record<string, (item: T) => void>>;
+  onNearEnd?(): void;
   listRef?: Ref<HTMLDivElement>;
 }
 
-export function List<T>({ label, items, keyOf, row, onOpen, isExpanded, shortcuts, listRef }: ListProps<T>): VNode {
+export function List<T>({
+  label,
+  items,
+  keyOf,
+  row,
+  onOpen,
+  isExpanded,
+  shortcuts,
+  onNearEnd,
+  listRef,
+}: ListProps<T>): VNode {
   const id = useId();
   const scroller = useRef<VListHandle>(null);
   const [cursor, setCursor] = useState<{ key: string; index: number }>();
@@ -33,6 +44,11 @@ export function List<T>({ label, items, keyOf, row, onOpen, isExpanded, shortcut
     const index = Math.max(0, Math.min(wanted, items.length - 1));
     setCursor({ key: keyOf(items[index]!), index });
     scroller.current?.scrollToIndex(index, { align: "nearest" });
+  }
+
+  function onScroll(offset: number): void {
+    const { scrollSize = 0, viewportSize = 0 } = scroller.current ?? {};
+    if (offset > scrollSize - 4 * viewportSize) onNearEnd?.();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -69,7 +85,7 @@ export function List<T>({ label, items, keyOf, row, onOpen, isExpanded, shortcut
       onKeyDown={onKeyDown}
       onFocus={(event) => selected === -1 && event.currentTarget.matches(":focus-visible") && select(0)}
     >
-      <Rows ref={scroller} data={items}>
+      <Rows ref={scroller} data={items} onScroll={onScroll}>
         {(item: T, index: number) => (
           <div
             key={keyOf(item)}

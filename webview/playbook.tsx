@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
 import { describeIgnored, doubtAbout, grouped, plural } from "../src/protocol/format";
-import type { BulletView, IgnoredRule, ReviewView } from "../src/protocol/views";
-import { command, send, useKeptState } from "./host";
+import type { Browsing, BulletView, IgnoredRule, ReviewView } from "../src/protocol/views";
+import { command, send } from "./host";
 import { List } from "./list";
 import { Counts, Empty, IconButton, Link, Meter, sectionName } from "./parts";
 import { Quote } from "./quote";
 import { valueOf } from "./toolkit";
 import { Verdicts } from "./verdicts";
 
+export const PAGE = 200;
 const ALL_SECTIONS = "*";
 const NEARLY_FULL = 0.9;
 
@@ -79,32 +79,39 @@ const row = ({ content, bullet, ignored }: Row): VNode => (
   </div>
 );
 
-export function Playbook({ review }: { review: ReviewView }): VNode {
-  const { bullets, ignored } = review;
-  const [query, setQuery] = useKeptState("query", "");
-  const [chosenSection, setSection] = useKeptState("section", ALL_SECTIONS);
-  const sections = useMemo(() => [...new Set(bullets.map(({ section }) => section))].sort(), [bullets]);
-  const section = sections.includes(chosenSection) ? chosenSection : ALL_SECTIONS;
-  const shown = useMemo(() => {
-    const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const byLine = new Map(ignored.map((rule) => [rule.line, rule]));
-    const rows: Row[] = [
-      ...ignored
-        .filter(({ isOwn }) => isOwn)
-        .map((rule) => ({ line: rule.line, content: rule.content, ignored: rule })),
-      ...bullets.map((bullet) => ({
-        line: bullet.line,
-        content: bullet.content,
-        bullet,
-        ignored: byLine.get(bullet.line),
-      })),
-    ];
-    const matches = ({ bullet, content }: Row): boolean =>
-      terms.every((term) => bullet?.id.includes(term) || content.toLowerCase().includes(term));
-    return rows.filter((row) => (section === ALL_SECTIONS || row.bullet?.section === section) && matches(row));
-  }, [bullets, ignored, query, section]);
+export function Playbook({
+  review,
+  browsing,
+  onBrowse,
+}: {
+  review: ReviewView;
+  browsing: Browsing;
+  onBrowse(browsing: Browsing): void;
+}): VNode {
+  const { bullets, bulletCount, hasMore, sections, ignored } = review;
+  const { query } = browsing;
+  const section = sections.find((title) => title === browsing.section) ?? ALL_SECTIONS;
+  const setQuery = (query: string): void => onBrowse({ ...browsing, query, limit: PAGE });
+  const setSection = (section: string): void => onBrowse({ query, section, limit: PAGE });
+  const showMore = (): unknown =>
+    hasMore && browsing.limit <= bullets.length && onBrowse({ ...browsing, limit: 2 * browsing.limit });
 
-  if (bullets.length + ignored.length === 0)
+  const byLine = new Map(ignored.map((rule) => [rule.line, rule]));
+  const ownRules = ignored.filter(
+    ({ isOwn, content }) =>
+      isOwn && section === ALL_SECTIONS && content.toLowerCase().includes(query.trim().toLowerCase()),
+  );
+  const shown: Row[] = [
+    ...ownRules.map((rule) => ({ line: rule.line, content: rule.content, ignored: rule })),
+    ...bullets.map((bullet) => ({
+      line: bullet.line,
+      content: bullet.content,
+      bullet,
+      ignored: byLine.get(bullet.line),
+    })),
+  ];
+
+  if (bulletCount + ignored.length === 0)
     return <Empty>{review.file} has no bullets yet. The proposals that you accept appear here.</Empty>;
   return (
     <>
@@ -134,6 +141,7 @@ export function Playbook({ review }: { review: ReviewView }): VNode {
           items={shown}
           keyOf={({ line }) => String(line)}
           row={row}
+          onNearEnd={showMore}
           shortcuts={{ p: prove, Delete: retire }}
           onOpen={({ line }) => send({ type: "reveal", line })}
         />

@@ -4,14 +4,14 @@ import "./list.css";
 import "./sidebar.css";
 import "./toolkit";
 import { render, type VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { compact } from "../src/protocol/format";
 import type { Update, WorkspaceView } from "../src/protocol/messages";
-import type { LiveRun, ProposalDetails } from "../src/protocol/views";
+import type { Browsing, LiveRun, ProposalDetails } from "../src/protocol/views";
 import { command, send, useKeptState } from "./host";
 import { Notices } from "./notices";
 import { Empty, Icon } from "./parts";
-import { Playbook } from "./playbook";
+import { PAGE, Playbook } from "./playbook";
 import { Proposals } from "./proposals";
 import { Rejections } from "./rejections";
 import { LastRunPanel, RunningPanel } from "./run";
@@ -22,6 +22,8 @@ function Sidebar(): VNode | null {
   const [details, setDetails] = useState<ProposalDetails>();
   const [activeTab, setActiveTab] = useKeptState("tab", "proposals");
 
+  const [browsing, setBrowsing] = useKeptState<Browsing>("browsing", { query: "", limit: PAGE });
+
   useLayoutEffect(() => {
     addEventListener("message", ({ data }: MessageEvent<Update>) => {
       if (data.type === "workspace") setWorkspace(data.workspace);
@@ -29,8 +31,11 @@ function Sidebar(): VNode | null {
       else if (data.type === "details") setDetails(data.details);
       else if (data.type === "showProposals") setActiveTab("proposals");
     });
-    send({ type: "ready" });
   }, []);
+  useLayoutEffect(() => send({ type: "browse", ...browsing }), [browsing]);
+
+  // Read by the benchmark.
+  useEffect(() => void (workspace && performance.mark("painted")), [Boolean(workspace)]);
 
   if (!workspace) return null;
   if (workspace.state === "no-folder") return <Empty>Open a folder to work on its CLAUDE.md or system.md.</Empty>;
@@ -54,7 +59,12 @@ function Sidebar(): VNode | null {
       count: review.proposals.length + review.upkeep.length + review.harness.length,
       content: <Proposals review={review} details={details} isRunning={run !== null} />,
     },
-    { id: "playbook", title: "Playbook", count: review.bullets.length, content: <Playbook review={review} /> },
+    {
+      id: "playbook",
+      title: "Playbook",
+      count: review.bulletCount,
+      content: <Playbook review={review} browsing={browsing} onBrowse={setBrowsing} />,
+    },
     {
       id: "rejections",
       title: "Rejections",

@@ -1,6 +1,8 @@
 // npm run bench [NAME...]
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import { commands } from "./commands";
+import { editor } from "./editor";
 import { loop } from "./loop";
 import { proof } from "./proof";
 import { realModel } from "./real-model";
@@ -10,6 +12,8 @@ import { transcripts } from "./transcripts";
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   loop,
+  editor,
+  commands,
   transcripts,
   shortlist,
   proof,

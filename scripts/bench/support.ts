@@ -42,5 +42,3 @@ export async function timeHere<T>(work: () => Promise<T>): Promise<{ seconds: nu
 }
 
 export const round = (value: number, digits = 0): number => Number(value.toFixed(digits));
-
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;

@@ -1,10 +1,11 @@
 // Accepting any mix of proposals, which both front ends go through.
 import { accept, type Acceptance } from "./decisions";
-import { acceptHarness, pendingHarness } from "./harness-review";
 import type { Project } from "./project";
 
 export async function acceptAny(project: Project, chosen: Acceptance[] | "all", force = false): Promise<string[]> {
   const state = await project.ledger.read();
+  if (state.harness.size === 0) return accept(project, chosen, force);
+  const { acceptHarness, pendingHarness } = await import("./harness-review");
   const isHarness = ({ proposal }: Acceptance): boolean => state.harness.has(proposal);
   const harness =
     chosen === "all"

@@ -33,7 +33,7 @@ export async function planEvaluation(project: Project, request: RunRequest): Pro
     notes: [],
     async perform(run, { desk }) {
       run.emit({ type: "planned", steps: 0, work: test.length });
-      const results = await createEvaluator(run, "test", test)(await desk.fileText(), 0);
+      const results = await createEvaluator(run, "test", test).score(await desk.fileText(), 0);
       return { scores: { testBefore: scoreOf(results) } };
     },
   };

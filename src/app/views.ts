@@ -1,6 +1,6 @@
 // A review as the front ends show it.
 import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
-import type { BulletView, HarnessView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
+import type { Browsing, BulletView, HarnessView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
 import type { PlacedBullet } from "../playbook/types";
 import { RETIRED, retiredBullets } from "./retired";
 import type { Project, Snapshot } from "./project";
@@ -8,11 +8,25 @@ import { countsOf, doesHarm, isInAcceptAll, type PendingProposal, type PendingUp
 import { bestQuote, ignoredRules } from "./sightings";
 import { playbookProof, verdictsIn } from "./verdicts";
 
+interface ViewOptions {
+  tokenBudget?: number;
+  harness?: HarnessView[];
+  browsing?: Browsing;
+}
+
+function matching(bullets: PlacedBullet[], { query, section }: Browsing): PlacedBullet[] {
+  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
+  // A section that has gone filters nothing.
+  const inSection = bullets.filter((bullet) => bullet.section === section);
+  return (inSection.length > 0 ? inSection : bullets).filter(({ id, content }) =>
+    terms.every((term) => id.includes(term) || content.toLowerCase().includes(term)),
+  );
+}
+
 export function reviewView(
   project: Project,
   snapshot: Snapshot,
-  tokenBudget?: number,
-  harness: HarnessView[] = [],
+  { tokenBudget, harness = [], browsing }: ViewOptions = {},
 ): ReviewView {
   const { playbook, pending, state, document, unsaved } = snapshot;
   const verdictsOf = verdictsIn(snapshot);
@@ -40,9 +54,15 @@ export function reviewView(
     .reverse()
     .sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0))
     .map(({ key, content, section, reason, by, restorable }) => ({ key, content, section, reason, by, restorable }));
+  const ranked = (browsing ? matching(playbook.bullets, browsing) : playbook.bullets)
+    .map((bullet) => ({ bullet, counts: countsOf(bullet, snapshot) }))
+    .sort((a, b) => byNetScore(a.counts, b.counts));
   return {
     file: project.file.name,
-    bullets: playbook.bullets.map(bulletView).sort(byNetScore),
+    bullets: ranked.slice(0, browsing?.limit).map(({ bullet }) => bulletView(bullet)),
+    bulletCount: playbook.bullets.length,
+    hasMore: ranked.length > (browsing?.limit ?? Infinity),
+    sections: [...new Set(playbook.bullets.map(({ section }) => section))].sort(),
     upkeep: snapshot.upkeep.map(upkeepView),
     proof: playbookProof(snapshot),
     harness,

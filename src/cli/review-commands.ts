@@ -102,7 +102,7 @@ export const list: Command = {
   async run(args) {
     const project = await openProject(args);
     const snapshot = await project.snapshot();
-    const view = reviewView(project, snapshot, undefined, await harnessViews(project, snapshot.state));
+    const view = reviewView(project, snapshot, { harness: await harnessViews(project, snapshot.state) });
     const fromOne = <T extends { line: number }>(item: T): T => ({ ...item, line: item.line + 1 });
     return {
       json: {

@@ -85,7 +85,8 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
 
   /** The first call with a long prefix goes alone, so that the others find it in the provider's cache. */
   async function afterWarmUp<T>({ role, system, send: own }: Prompt<T>, send: () => Promise<T>): Promise<T> {
-    if (own || system.length < CACHEABLE_CHARS) return send();
+    // The Curator's prefix is mostly cached from its last round, and the next batch is waiting for it.
+    if (own || role === "curator" || system.length < CACHEABLE_CHARS) return send();
     const prefix = digest(role, system);
     const firstCall = firstCalls.get(prefix);
     if (firstCall) return firstCall.then(send, send);

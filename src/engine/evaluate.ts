@@ -10,40 +10,63 @@ import type { Task } from "./task";
 /** Scoring fills the slots that learning leaves free. */
 const PRIORITY = Number.MIN_SAFE_INTEGER;
 
-export type Evaluate = (instructions: string, step: number) => Promise<Results>;
+export interface Evaluator {
+  /** With `toBeat`, a text that improves none of those results is not scored further, and gets them as its own. */
+  score(instructions: string, step: number, toBeat?: Results): Promise<Results>;
+  /** It answers at the first imperfect result. */
+  isPerfect(instructions: string): Promise<boolean>;
+}
 
 export function announce(run: RunContext, group: string, tasks: Task[]): void {
   const subjects = tasks.map(({ key, id, question }) => ({ key, label: id, group, text: clip(question, 200) }));
   if (tasks.length > 0) run.emit({ type: "subjects", subjects });
 }
 
-/** Scores texts on one set of tasks, each text once. Nothing from here reaches the Reflector or the Curator. */
-export function createEvaluator(run: RunContext, split: Split, tasks: Task[]): Evaluate {
-  const known = new Map<string, Promise<Results>>();
-
+/** Scores texts on one set of tasks, no text twice on a task. Nothing from here reaches the Reflector or the Curator. */
+export function createEvaluator(run: RunContext, split: Split, tasks: Task[]): Evaluator {
+  const known = new Map<string, Promise<number | CallFailed>>();
   announce(run, split, tasks);
 
-  async function scoreAll(version: string, instructions: string): Promise<Results> {
-    const outcomes = await Promise.all(
-      tasks.map(async (task) => {
-        const key = `${split}/${version}/${task.key}`;
-        const outcome = await attemptTask(run, { key, instructions, task, priority: PRIORITY }).catch(keepCallFailure);
-        run.emit({ type: "progress", work: 1 });
-        return outcome;
-      }),
-    );
-    if (outcomes[0] && outcomes.every((outcome) => outcome instanceof CallFailed)) {
-      throw new ModelUnavailable(`Every ${split} task failed. ${outcomes[0].message}`);
-    }
-    return outcomes.map((outcome) => (outcome instanceof CallFailed ? undefined : outcome.score));
+  function attempts(instructions: string, some: Task[]): Promise<number | CallFailed>[] {
+    const version = digest(instructions);
+    return some.map((task) => {
+      const key = `${split}/${version}/${task.key}`;
+      const start = (): Promise<number | CallFailed> =>
+        inBackground(
+          attemptTask(run, { key, instructions, task, priority: PRIORITY }).then(
+            ({ score = 0 }) => score,
+            keepCallFailure,
+          ),
+        );
+      // Two tasks can share a question and differ in their targets.
+      const identity = `${key} ${JSON.stringify([task.target, task.scorer])}`;
+      return known.get(identity) ?? known.set(identity, start()).get(identity)!;
+    });
   }
 
-  async function evaluate(instructions: string, step: number): Promise<Results> {
+  async function cannotBeat(instructions: string, toBeat: Results): Promise<boolean> {
+    const imperfect = toBeat.flatMap((score, index) => (score === 1 ? [] : [{ score, task: tasks[index]! }]));
+    const scores = await Promise.all(
+      attempts(
+        instructions,
+        imperfect.map(({ task }) => task),
+      ),
+    );
+    return scores.every((score, index) => typeof score === "number" && score <= (imperfect[index]!.score ?? -1));
+  }
+
+  async function score(instructions: string, step: number, toBeat?: Results): Promise<Results> {
     if (tasks.length === 0) return [];
-    const version = digest(instructions);
-    if (known.has(version)) run.emit({ type: "progress", work: tasks.length });
-    else known.set(version, scoreAll(version, instructions));
-    const results = await known.get(version)!;
+    if (toBeat && (await cannotBeat(instructions, toBeat))) {
+      run.emit({ type: "progress", work: tasks.length });
+      return toBeat;
+    }
+    const outcomes = await Promise.all(
+      attempts(instructions, tasks).map((attempt) => attempt.finally(() => run.emit({ type: "progress", work: 1 }))),
+    );
+    if (outcomes.every((outcome) => outcome instanceof CallFailed))
+      throw new ModelUnavailable(`Every ${split} task failed. ${outcomes[0]!.message}`);
+    const results = outcomes.map((outcome) => (outcome instanceof CallFailed ? undefined : outcome));
     const scored = tasks.flatMap(({ key }, index) =>
       results[index] === undefined ? [] : [[key, results[index]] as const],
     );
@@ -51,5 +74,15 @@ export function createEvaluator(run: RunContext, split: Split, tasks: Task[]): E
     return results;
   }
 
-  return (instructions, step) => inBackground(evaluate(instructions, step));
+  async function isPerfect(instructions: string): Promise<boolean> {
+    const outcomes: (number | undefined)[] = [];
+    for (const attempt of attempts(instructions, tasks)) {
+      const outcome = await attempt;
+      if (typeof outcome === "number" && outcome < 1) return false;
+      outcomes.push(typeof outcome === "number" ? outcome : undefined);
+    }
+    return summarise(outcomes).value === 1;
+  }
+
+  return { score: (...args) => inBackground(score(...args)), isPerfect };
 }

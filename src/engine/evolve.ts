@@ -3,7 +3,7 @@ import { playbookTokens } from "../playbook/measure";
 import type { Limits } from "./budget";
 import { inBackground, type RunContext } from "./context";
 import { curate } from "./curate";
-import { announce, createEvaluator, type Evaluate } from "./evaluate";
+import { announce, createEvaluator, type Evaluator } from "./evaluate";
 import type { Desk, Evidence } from "./ports";
 import { practise, type Practice } from "./practise";
 import { CALLS_PER_TRAIN_TASK, expectedWork, schedule, type Step } from "./schedule";
@@ -37,25 +37,26 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   const { tasks, desk } = evolution;
   const isOnline = run.settings.mode === "online";
   const steps = schedule(tasks, run.settings);
-  const scoreDev = createEvaluator(run, "dev", isOnline ? [] : tasks.dev);
-  const scoreTest = createEvaluator(run, "test", tasks.test);
+  const dev = createEvaluator(run, "dev", isOnline ? [] : tasks.dev);
+  const test = createEvaluator(run, "test", tasks.test);
   const scores: Scores = {};
   run.emit({ type: "planned", steps: steps.length, work: expectedWork(tasks, steps) });
 
   announce(run, "train", tasks.train);
   run.emit({ type: "phase", phase: "baseline" });
   const original = await run.remember("original", () => desk.fileText());
-  const devBefore = await scoreDev(original, 0);
-  if (summarise(devBefore).value === 1 && !(await evolution.confirmPerfectDev())) {
-    return { scores: { devBefore: summarise(devBefore) }, declined: true };
+  const baseline = dev.score(original, 0);
+  if ((await dev.isPerfect(original)) && !(await evolution.confirmPerfectDev())) {
+    return { scores: { devBefore: summarise(await baseline) }, declined: true };
   }
-  const testBefore = scoreTest(original, 0);
+  const testBefore = test.score(original, 0);
 
   run.emit({ type: "phase", phase: "learning" });
-  const { firstScores, passed, checkpoints } = await train(run, evolution, steps, scoreDev);
+  const { firstScores, passed, checkpoints } = await train(run, evolution, steps, dev, baseline);
   if (isOnline && firstScores.length > 0) scores.online = summarise(firstScores);
 
   run.emit({ type: "phase", phase: "validating" });
+  const devBefore = await baseline;
   const { best, standingOf } = selectBest(devBefore, await Promise.all(checkpoints));
   if (devBefore.length > 0) [scores.devBefore, scores.devBest] = onSameTasks(devBefore, best.results);
   if (devBefore.length > 0) run.emit({ type: "best", step: best.step });
@@ -65,7 +66,7 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
 
   run.emit({ type: "phase", phase: "testing" });
   const measuredText = await desk.acceptAllText();
-  const testAfter = scoreTest(measuredText, steps.length);
+  const testAfter = test.score(measuredText, steps.length);
   [scores.testBefore, scores.testAfter] = onSameTasks(await testBefore, await testAfter);
   return { scores, passed, measuredText };
 }
@@ -74,7 +75,8 @@ async function train(
   run: RunContext,
   evolution: Evolution,
   steps: Step[],
-  scoreDev: Evaluate,
+  dev: Evaluator,
+  baseline: Promise<Results>,
 ): Promise<{ firstScores: Results; passed: Map<string, boolean>; checkpoints: Promise<Checkpoint>[] }> {
   const { desk, votesOnly } = evolution;
   const firstScores: Results = [];
@@ -108,9 +110,17 @@ async function train(
       text: playbook.text,
       proposals: pending.filter(({ id }) => find(id)).map(({ key }) => key),
     }));
-    checkpoints.push(
-      inBackground(scoreDev(text, step.number).then((results) => ({ step: step.number, proposals, results }))),
-    );
+    checkpoints.push(inBackground(validate(step.number, text, proposals, [...checkpoints])));
+  }
+
+  async function validate(
+    step: number,
+    text: string,
+    proposals: string[],
+    earlier: Promise<Checkpoint>[],
+  ): Promise<Checkpoint> {
+    const { best } = selectBest(await baseline, await Promise.all(earlier));
+    return { step, proposals, results: await dev.score(text, step, best.results) };
   }
 
   // A batch starts while the one before is still being learned from. The lag is fixed, so the order of replies

@@ -60,7 +60,10 @@ export async function practise(run: RunContext, step: number, candidate: Candida
       : "Failed, then passed with this diagnosis";
     const next = fallsShort(retry) ? await reflect(round, retry) : undefined;
     if (!next || next instanceof CallFailed) break;
+    // The same advice would only bring the same answer.
+    const isSame = describeDiagnosis(next) === describeDiagnosis(diagnosis);
     diagnosis = next;
+    if (isSame) break;
   }
 
   const playbookSufficed = outcome === "Passed" && votes.length > 0 && votes.every(({ tag }) => tag === "helpful");

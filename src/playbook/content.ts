@@ -8,7 +8,7 @@ const LEADING_SYNTAX = new RegExp(String.raw`^(?:[-*+] |#{1,6} |::(?= )|\[${ID_P
 const ID_IN_BRACKETS = /\[([a-z]{1,10}-\d{5,9})\]/gi;
 const IMPORT_SIGN = /(?<![\p{L}\p{N}\\])\\*@|(?<=[\p{L}\p{N}])\\+@/gu;
 
-export const oneLine = (text: string): string => text.replace(/[\s\u0085]+/g, " ").trim();
+export const oneLine = (text: string): string => text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ").trim();
 
 function stripSyntax(text: string): string {
   return oneLine(text.replace(ECHOED_HEAD, " ").replace(LEADING_SYNTAX, "").replace(ID_IN_BRACKETS, "$1"));

@@ -17,7 +17,8 @@ const SIDEBAR_COMMANDS = [
 ] as const;
 
 export const Intent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("ready") }),
+  /** Also asks for the state, when the page starts. */
+  z.object({ type: z.literal("browse"), query: z.string(), section: z.optional(z.string()), limit: z.int() }),
   z.object({ type: z.literal("command"), name: z.enum(SIDEBAR_COMMANDS) }),
   z.object({ type: z.literal("inspect"), key: z.string() }),
   z.object({

@@ -62,3 +62,5 @@ export const ReportIntent = z.discriminatedUnion("type", [
 ]);
 
 export type ReportUpdate = { type: "report"; report: Report } | { type: "calls"; key: string; calls: CallView[] };
+
+export type ReportIntent = z.output<typeof ReportIntent>;

@@ -141,9 +141,20 @@ export interface ProposalDetails {
   place?: string;
 }
 
+/** Which bullets the sidebar shows. It asks for more as the user scrolls, so a large playbook is never sent whole. */
+export interface Browsing {
+  query: string;
+  section?: string;
+  limit: number;
+}
+
 export interface ReviewView {
   file: string;
+  /** Best first. */
   bullets: BulletView[];
+  bulletCount: number;
+  hasMore: boolean;
+  sections: string[];
   proposals: ProposalView[];
   upkeep: UpkeepView[];
   harness: HarnessView[];

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { acceptAny } from "../app/accepting";
-import { undoHarness } from "../app/harness-review";
 import { castVote, fixDuplicateIds, retire, saveCounts } from "../app/decisions";
 import type { Vote } from "../engine/ports";
 import { openExcerpt } from "./excerpts";
@@ -51,7 +50,8 @@ export function registerCommands(services: Services): vscode.Disposable {
     mine: async () => (await import("./proof-commands")).mine(services),
     harness: async () => (await runs()).startRun(services, "harness"),
     promote: async ({ line }) => (await runs()).promote(services, line),
-    undoHarness: (given) => change(at(given), (project) => undoHarness(project, given.key)),
+    undoHarness: (given) =>
+      change(at(given), async (project) => (await import("../app/harness-review")).undoHarness(project, given.key)),
     resume: async () => (await runs()).resumeRun(services),
     stop: () => runner.stop(),
 

@@ -6,10 +6,11 @@ import { verdictsIn } from "../app/verdicts";
 import { netScore } from "../playbook/measure";
 import { describeIgnored, fallsShort, predictionLabel, proofLabel } from "../protocol/format";
 import type { Sessions } from "./sessions";
-import { throttled } from "./timing";
+import { debounced, throttled } from "./timing";
 
 /** Lines drawn beyond the screen, so that scrolling does not show bare ones. */
 const MARGIN_LINES = 100;
+const LONG_FILE_LINES = 2000;
 
 function counterType(colour: string): vscode.TextEditorDecorationType {
   return vscode.window.createTextEditorDecorationType({
@@ -109,22 +110,29 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
   }
 
   const decorated = new WeakSet<vscode.TextEditor>();
-  const redraw = throttled(40, () => {
+  function drawAll(): void {
     for (const editor of vscode.window.visibleTextEditors) {
       if (sessions.ownerOf(editor.document)) decorated.add(editor);
       if (decorated.has(editor)) draw(editor);
     }
-  });
+  }
+  // VS Code moves decorations along with the text, so a long file need not be read again until typing pauses.
+  const [redraw, redrawAfterTyping] = [throttled(40, drawAll), debounced(300, drawAll)];
   const redrawFor = (document: vscode.TextDocument): unknown => sessions.ownerOf(document) && redraw.request();
+  const onEdit = (document: vscode.TextDocument): unknown =>
+    document.lineCount > LONG_FILE_LINES
+      ? sessions.ownerOf(document) && redrawAfterTyping.request()
+      : redrawFor(document);
 
   return vscode.Disposable.from(
     ...bySign.values(),
     dimmed,
     remark,
     redraw,
+    redrawAfterTyping,
     sessions.onDidChange(redraw.request),
     vscode.window.onDidChangeVisibleTextEditors(redraw.request),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => redrawFor(textEditor.document)),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => redrawFor(document)),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => onEdit(document)),
   );
 }

@@ -9,7 +9,10 @@ import { openExcerpt } from "./excerpts";
 import { change, withFileLimitConsent } from "./guards";
 import type { Sessions } from "./sessions";
 
-export async function carryOut(intent: Exclude<Intent, { type: "ready" }>, sessions: Sessions): Promise<Update | void> {
+export async function carryOut(
+  intent: Exclude<Intent, { type: "browse" }>,
+  sessions: Sessions,
+): Promise<Update | void> {
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
   const session = sessions.requireActive();
   const acceptChosen = (chosen: Acceptance[]): Promise<void> =>

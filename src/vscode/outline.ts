@@ -6,6 +6,8 @@ import type { Sessions } from "./sessions";
 
 const DOCUMENTS = { scheme: "file", pattern: "**/*.{md,MD,mdc,markdown,txt}" };
 const NAME_CHARS = 80;
+/** VS Code asks again after each edit. Past this many bullets, only sections are listed. */
+const MAX_OUTLINED = 1000;
 
 export function registerOutline(sessions: Sessions): vscode.Disposable {
   const rangeOf = (document: vscode.TextDocument, { start, end }: Span): vscode.Range =>
@@ -36,7 +38,7 @@ export function registerOutline(sessions: Sessions): vscode.Disposable {
     const { sections, bullets } = review.playbook;
     const top = sections.map((section) => symbol(section.title, "", vscode.SymbolKind.Namespace, section));
     const loose: vscode.DocumentSymbol[] = [];
-    for (const bullet of bullets) {
+    for (const bullet of bullets.length <= MAX_OUTLINED ? bullets : []) {
       const { helpful, harmful } = countsOf(bullet, review);
       const parent = top[sections.findLastIndex(({ line }) => line < bullet.line)];
       (parent?.children ?? loose).push(

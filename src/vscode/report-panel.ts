@@ -16,7 +16,7 @@ export async function showReport({ sessions, extensionUri }: Services, wanted?: 
   });
   const prices = vscode.workspace.getConfiguration("ace").get<Prices>("prices");
 
-  async function answer(intent: ReturnType<typeof ReportIntent.parse>, id: string): Promise<ReportUpdate> {
+  async function answer(intent: ReportIntent, id: string): Promise<ReportUpdate> {
     if (intent.type === "ready") return { type: "report", report: await buildReport(project, id, prices) };
     return { type: "calls", key: intent.key, calls: await callsOf(project, id, intent.key) };
   }

@@ -30,7 +30,7 @@ export class Session implements vscode.Disposable {
   current: SessionState = { state: "no-file" };
   private project?: Project;
   private loading: Promise<void> = Promise.resolve();
-  private readonly afterTyping = debounced(200, () => this.refresh({ fileChanged: true }));
+  private readonly afterTyping = debounced(300, () => this.refresh({ fileChanged: true }));
   private readonly afterFileEvent = throttled(100, () => this.refresh({ relocate: true, fileChanged: true }));
   private readonly afterLedgerEvent = throttled(150, () => this.refresh());
   private readonly disposables: vscode.Disposable[];

@@ -4,6 +4,7 @@ import { lastRun } from "../app/past-runs";
 import { reviewView } from "../app/views";
 import { plural } from "../protocol/format";
 import { Intent, type Update, type WorkspaceView } from "../protocol/messages";
+import type { Browsing } from "../protocol/views";
 import { reportErrors } from "./guards";
 import { carryOut } from "./intents";
 import { loadPage } from "./page";
@@ -13,6 +14,7 @@ import type { Sessions } from "./sessions";
 
 export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   private view?: vscode.WebviewView;
+  private browsing: Browsing = { query: "", limit: 0 };
   private readonly disposables: vscode.Disposable[];
 
   constructor(
@@ -36,7 +38,8 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   private async receive(intent: Intent): Promise<void> {
-    if (intent.type === "ready") {
+    if (intent.type === "browse") {
+      this.browsing = intent;
       this.sendRun();
       return this.sendWorkspace();
     }
@@ -70,7 +73,11 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     if (!session) return { state: "no-folder" };
     if (session.current.state !== "ready") return session.current;
     const { project, snapshot, harness } = session.current;
-    const review = reviewView(project, snapshot, session.tokenBudget, harness);
+    const review = reviewView(project, snapshot, {
+      tokenBudget: session.tokenBudget,
+      harness,
+      browsing: this.browsing,
+    });
     if (this.sessions.all.length > 1) review.file = `${session.folder.name}/${review.file}`;
     return { state: "ready", review, lastRun: lastRun(snapshot), trusted: vscode.workspace.isTrusted };
   }
