@@ -7,6 +7,7 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.recommended,
   { rules: { "no-undef": "off", "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["{src,webview,scripts}/**/*.{ts,tsx,mts}"],
     extends: [ts.configs.recommendedTypeChecked],

@@ -35,7 +35,7 @@ export function findCodeServer(): Launcher | undefined {
 
 export interface CodeServer {
   origin: string;
-  /** Opens a folder. The payload's values are paths. */
+  /** Opens a folder or a .code-workspace file. The payload's values are paths. */
   urlOf(folder: string, payload: Record<string, string>): string;
   stop(): void;
 }
@@ -89,7 +89,7 @@ export async function startCodeServer(
     const remote = (payload: Record<string, string>): string =>
       JSON.stringify(Object.entries(payload).map(([name, path]) => [name, `vscode-remote://${host}${path}`]));
     const urlOf: CodeServer["urlOf"] = (folder, payload) =>
-      `http://${host}/?${new URLSearchParams({ folder, payload: remote(payload) }).toString()}`;
+      `http://${host}/?${new URLSearchParams({ [folder.endsWith(".code-workspace") ? "workspace" : "folder"]: folder, payload: remote(payload) }).toString()}`;
     return { origin: `http://${host}`, urlOf, stop };
   }
   throw new Error("code-server ended before it was ready.");

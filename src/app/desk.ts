@@ -8,7 +8,7 @@ import { parsePlaybook } from "../playbook/parse";
 import { bulletKey } from "../engine/keys";
 import { voteId, type LedgerState } from "../store/ledger-state";
 import type { LedgerRecord } from "../store/records";
-import { excerptPath, writeStateFile } from "../store/state-folder";
+import { keepExcerpt } from "../store/state-folder";
 import { acceptAllText } from "./decisions";
 import type { Project } from "./project";
 import { doesHarm, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
@@ -109,8 +109,7 @@ export function createDesk(project: Project, run?: string): Desk {
     },
     async noteReading({ episode, votes, sightings, lesson }) {
       const { id, conversation, at } = episode;
-      if (lesson || sightings.length > 0)
-        await writeStateFile(project.root, excerptPath(project.root, id), excerptOf(episode));
+      if (lesson || sightings.length > 0) await keepExcerpt(project.root, id, excerptOf(episode));
       await project.transact(({ state, append }) =>
         append([
           ...newVotes(votes, state),

@@ -80,6 +80,8 @@ async function changesOf(project: Project, proposal: HarnessProposal): Promise<F
     if (!componentOf(path, layout)) return undefined;
     await assertNoLinks(project.root, join(project.root, path));
     const before = await readCurrent(project, path);
+    // A crash can leave some of a proposal's files written.
+    if (before === textAfter(edit, before, layout)) continue;
     if (!isShared(path) && comparable(path, before, layout) !== proposal.originals[path]) return undefined;
     changes.push({
       path,

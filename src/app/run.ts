@@ -84,6 +84,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
       at: new Date().toISOString(),
     };
     await project.transact(({ append }) => append([record]));
+    await project.ledger.forgetOldDetails();
     return { ...record, facts: result?.facts };
   }
 
@@ -96,7 +97,8 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   } catch (error) {
     if (signal.aborted) return end("stopped");
     if (error instanceof SpendingCapReached) return end("capped");
-    await end("failed", undefined, messageOf(error));
+    // On a full disk the record fails too, and the first error is the one to report.
+    await end("failed", undefined, messageOf(error)).catch(() => undefined);
     throw error;
   }
   return end(result.declined ? "declined" : "completed", result);

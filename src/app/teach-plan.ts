@@ -6,7 +6,7 @@ import { ModelUnavailable, UserError } from "../engine/errors";
 import type { Evidence } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import { curatorBriefing, curatorPrompt } from "../engine/roles/curator";
-import { excerptPath, writeStateFile } from "../store/state-folder";
+import { keepExcerpt } from "../store/state-folder";
 import { redactPrivate } from "../transcripts/privacy";
 import { candidateOf } from "./desk";
 import { checkRoom, type Plan, type RunRequest } from "./plan";
@@ -57,11 +57,7 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     preview: `${system}\n\n${user}`,
     async perform(run, { desk }) {
       run.emit({ type: "phase", phase: "curating" });
-      await writeStateFile(
-        project.root,
-        excerptPath(project.root, episode),
-        `${[evidence.label, note, selection].filter(Boolean).join("\n\n")}\n`,
-      );
+      await keepExcerpt(project.root, episode, `${[evidence.label, note, selection].filter(Boolean).join("\n\n")}\n`);
       const { rulings = [], outcomes = [] } = (await curateGroups(run, { desk, limits }, 0, [[[evidence]]])) ?? {};
       if (outcomes[0]) throw new ModelUnavailable(outcomes[0].message);
       if (rulings.some(({ kind }) => kind === "admit")) return {};

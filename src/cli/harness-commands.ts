@@ -2,9 +2,8 @@ import { findBullet } from "../app/decisions";
 import { UserError } from "../engine/errors";
 import { openProject, type Command } from "./command";
 import { AGENT_FLAGS } from "./model-flags";
-import { RESUME } from "./proof-commands";
-import { resumedRequest, tasksFrom } from "./run-commands";
-import { ACCEPT, planFrom, requestFrom, RUN_FLAGS, runToProposals } from "./running";
+import { tasksFrom } from "./run-commands";
+import { ACCEPT, planFrom, requestFrom, RESUME, resumedRequest, RUN_FLAGS, runToProposals } from "./running";
 
 export const harness: Command = {
   summary: "Evolve the agent's skills, hooks, tools and sub-agents against tasks, and propose the edits that held.",

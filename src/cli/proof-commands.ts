@@ -3,16 +3,12 @@ import { describeOutcome, describeUsage } from "../protocol/format";
 import { openProject, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
 import { AGENT_FLAGS } from "./model-flags";
-import { resumedRequest, tasksFrom } from "./run-commands";
-import { execute, planFrom, requestFrom, RUN_FLAGS } from "./running";
+import { tasksFrom } from "./run-commands";
+import { execute, planFrom, requestFrom, RESUME, resumedRequest, RUN_FLAGS } from "./running";
 import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 
-export const RESUME = {
-  resume: { help: "Continue the last run of this kind, without paying again for its finished calls." },
-};
-
-export async function runForResult(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
+async function runForResult(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
   const { id, outcome, message, usage, facts } = await execute(args, project, await planFrom(args, project, request));
   const text = [`${describeOutcome({ kind: request.kind, outcome })}: ${describeUsage(usage)}`, message]
     .filter(Boolean)

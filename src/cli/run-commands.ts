@@ -1,4 +1,3 @@
-import { requestToResume } from "../app/past-runs";
 import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import { UserError } from "../engine/errors";
@@ -6,16 +5,17 @@ import { describeUsage } from "../protocol/format";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
 import { openProject, type Command } from "./command";
 import type { Arguments } from "./flags";
-import { AGENT_FLAGS, agentFrom } from "./model-flags";
+import { AGENT_FLAGS } from "./model-flags";
 import {
   ACCEPT,
   describeScores,
   execute,
   planFrom,
   requestFrom,
+  RESUME,
+  resumedRequest,
   RUN_FLAGS,
   runToProposals,
-  settingsFrom,
 } from "./running";
 import { tidyRequest } from "./upkeep-commands";
 
@@ -37,16 +37,6 @@ export async function tasksFrom(args: Arguments, project: Project, advice: strin
   const [found, ...others] = named ? [named] : await findTaskSources(project.root);
   if (found && others.length === 0) return found;
   throw new UserError(`${found ? "There are several sets of tasks" : "There are no tasks in .ace/tasks"}. ${advice}`);
-}
-
-export async function resumedRequest(
-  args: Arguments,
-  project: Project,
-  kinds: RunRequest["kind"][],
-): Promise<RunRequest> {
-  const earlier = requestToResume(await project.snapshot(), kinds);
-  const { spendingCap, tokenBudget } = settingsFrom(args, earlier.settings);
-  return { ...earlier, agent: agentFrom(args), settings: { ...earlier.settings, spendingCap, tokenBudget } };
 }
 
 async function evolveRequest(args: Arguments, project: Project): Promise<RunRequest> {
@@ -73,7 +63,7 @@ export const evolve: Command = {
     mode: { value: "MODE", help: "offline (the default) or online." },
     noLabels: { help: "Keep expected answers from the Reflector." },
     votesOnly: { help: "Collect votes, and propose nothing." },
-    resume: { help: "Continue the last run, without paying again for its finished calls." },
+    ...RESUME,
     tidy: { help: "Tidy the playbook afterwards." },
     ...ACCEPT,
     ...AGENT_FLAGS,

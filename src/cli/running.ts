@@ -1,7 +1,7 @@
 // What the commands that call a model share: settings, consent, progress and the summary.
 import { acceptAny } from "../app/accepting";
 import { codeListing, harnessViews } from "../app/harness-views";
-import { lastRun } from "../app/past-runs";
+import { lastRun, requestToResume } from "../app/past-runs";
 import type { Plan, RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import type { RunEnd } from "../app/run";
@@ -39,6 +39,9 @@ export const RUN_FLAGS: Flags = {
   ),
 };
 
+export const RESUME: Flags = {
+  resume: { help: "Continue the last run of this kind, without paying again for its finished calls." },
+};
 export const ACCEPT: Flags = { accept: { help: "Accept All at the end." } };
 
 export const settingsFrom = (args: Arguments, earlier: Partial<Settings> = {}): Settings =>
@@ -55,6 +58,16 @@ export const requestFrom = (args: Arguments, kind: RunRequest["kind"], source: R
   votesOnly: args.has("votesOnly"),
   agent: agentFrom(args),
 });
+
+export async function resumedRequest(
+  args: Arguments,
+  project: Project,
+  kinds: RunRequest["kind"][],
+): Promise<RunRequest> {
+  const earlier = requestToResume(await project.snapshot(), kinds);
+  const { spendingCap, tokenBudget } = settingsFrom(args, earlier.settings);
+  return { ...earlier, agent: agentFrom(args), settings: { ...earlier.settings, spendingCap, tokenBudget } };
+}
 
 export async function planFrom(args: Arguments, project: Project, request: RunRequest): Promise<Plan> {
   const { planRun } = await import("../app/planner");

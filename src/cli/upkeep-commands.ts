@@ -5,7 +5,17 @@ import { EXPORT_FORMATS, type ExportFormat } from "../playbook/export";
 import { describeOutcome, describeUsage, plural } from "../protocol/format";
 import { MAX_INSTRUCTION_MB, readText, replaceFile } from "../store/text-file";
 import { openProject, type Command } from "./command";
-import { ACCEPT, acceptAll, planFrom, requestFrom, RUN_FLAGS, runToProposals, settingsFrom } from "./running";
+import {
+  ACCEPT,
+  acceptAll,
+  planFrom,
+  requestFrom,
+  RESUME,
+  resumedRequest,
+  RUN_FLAGS,
+  runToProposals,
+  settingsFrom,
+} from "./running";
 import type { Arguments } from "./flags";
 import type { RunRequest } from "../app/plan";
 
@@ -16,10 +26,18 @@ export const tidyRequest = (args: Arguments): RunRequest =>
 
 export const tidy: Command = {
   summary: "Propose merges and retirements, and show conflicts. With no model, only exact repeats are merged.",
-  flags: { ...ACCEPT, ...RUN_FLAGS },
+  flags: { ...ACCEPT, ...RESUME, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args);
-    return runToProposals(args, project, await planFrom(args, project, tidyRequest(args)));
+    return runToProposals(
+      args,
+      project,
+      await planFrom(
+        args,
+        project,
+        args.has("resume") ? await resumedRequest(args, project, ["tidy"]) : tidyRequest(args),
+      ),
+    );
   },
 };
 

@@ -4,6 +4,7 @@ import { open } from "node:fs/promises";
 import { digest } from "../engine/digest";
 import type { RunEvent } from "../engine/events";
 import { holdsSecret } from "../playbook/secrets";
+import { RUNS_KEPT_WHOLE } from "./forgetting";
 import { journalPath, keepNewestBeside, prepareToWrite, toStateLine } from "./state-folder";
 import { ignoreMissing } from "./text-file";
 
@@ -17,8 +18,6 @@ export interface Journal {
   write(event: RunEvent): void;
   close(): void;
 }
-
-const JOURNALS_KEPT = 50;
 
 /** Only lines that hold `containing` are parsed. One that cannot be read costs one call again, so it is passed over. */
 export async function* readJournal(root: string, runId: string, containing = [""]): AsyncGenerator<JournalEntry> {
@@ -51,7 +50,7 @@ export async function openJournal(root: string, runId: string): Promise<Journal>
   const file = openSync(path, "a");
   // Starts a fresh line after one that a crash cut short.
   if (fstatSync(file).size > 0) appendFileSync(file, "\n");
-  await keepNewestBeside(path, JOURNALS_KEPT);
+  await keepNewestBeside(path, RUNS_KEPT_WHOLE);
   // Synchronous, so that a finished call is on disk before anything depends on it.
   const append = (entry: JournalEntry): void => appendFileSync(file, toStateLine(entry));
   return {

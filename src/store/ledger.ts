@@ -1,11 +1,13 @@
 // One instruction file's proposals, votes and decisions, as an append-only log that several processes share.
-import { appendFile, open, truncate } from "node:fs/promises";
+import { appendFile, open, readFile, truncate } from "node:fs/promises";
 import * as z from "zod/mini";
 import { UserError } from "../engine/errors";
+import { createPacer } from "../engine/pacing";
+import { forgetter, isDueToForget } from "./forgetting";
 import { applyRecord, emptyState, type LedgerState } from "./ledger-state";
 import { LedgerRecord } from "./records";
 import { assertReadableFormat, ledgerPath, prepareToWrite, toStateLine } from "./state-folder";
-import { ignoreMissing } from "./text-file";
+import { ignoreMissing, replaceFile } from "./text-file";
 
 /** A killed process's lock goes stale after 5 s, which the retries outlast. */
 const LOCK_OPTIONS = {
@@ -72,6 +74,20 @@ export class Ledger {
     });
   }
 
+  /** Rewrites the log without the details of old runs. Other processes notice the new file and read it afresh. */
+  forgetOldDetails(): Promise<void> {
+    return this.transact(async ({ state }) => {
+      if (!isDueToForget(state)) return;
+      const [forget, pace, lines] = [forgetter(state), createPacer(), [] as string[]];
+      for (const line of (await readFile(this.path)).toString("utf8", 0, this.bytesRead).split("\n")) {
+        const records = this.parseLine(line).flatMap(forget);
+        if (records.length > 0) lines.push(`${JSON.stringify(records)}\n`);
+        await pace();
+      }
+      await replaceFile(this.path, lines.join(""));
+    });
+  }
+
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
     const result = this.turn.then(work);
     this.turn = result.catch(() => undefined);
@@ -89,6 +105,7 @@ export class Ledger {
         this.bytesRead = this.linesRead = 0;
       }
       this.inode = ino;
+      const pace = createPacer();
       let bytes = Buffer.alloc(size - this.bytesRead);
       if (file && bytes.length > 0) await file.read(bytes, 0, bytes.length, this.bytesRead);
       for (let end = bytes.indexOf("\n"); end !== -1; end = bytes.indexOf("\n")) {
@@ -96,6 +113,7 @@ export class Ledger {
         this.bytesRead += end + 1;
         this.linesRead++;
         bytes = bytes.subarray(end + 1);
+        await pace();
       }
       this.hasTornLine = bytes.length > 0;
     } finally {

@@ -7,6 +7,7 @@ import { redactSecrets } from "../playbook/secrets";
 import { ignoreMissing } from "./text-file";
 
 const FORMAT = 1;
+const EXCERPTS_KEPT = 2000;
 
 export const stateFolder = (root: string): string => join(root, ".ace", "state");
 
@@ -55,9 +56,9 @@ export async function prepareToWrite(root: string, path: string): Promise<void> 
   await assertReadableFormat(root);
   await mkdir(dirname(path), { recursive: true });
   for (const [name, text] of Object.entries({ ".gitignore": "*\n", format: `${FORMAT}\n` })) {
-    await writeFile(join(stateFolder(root), name), text, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "EEXIST") throw error;
-    });
+    const file = join(stateFolder(root), name);
+    // An empty one is what a crash or a full disk left, and it would let git take private excerpts.
+    if (!(await lstat(file).catch(ignoreMissing))?.size) await writeFile(file, text);
   }
 }
 
@@ -80,4 +81,9 @@ export async function keepNewestBeside(path: string, count: number): Promise<voi
       .slice(count)
       .map(({ file }) => rm(file, { force: true, recursive: true })),
   );
+}
+
+export async function keepExcerpt(root: string, episode: string, text: string): Promise<void> {
+  await writeStateFile(root, excerptPath(root, episode), text);
+  await keepNewestBeside(excerptPath(root, episode), EXCERPTS_KEPT);
 }

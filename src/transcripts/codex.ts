@@ -109,7 +109,7 @@ function createReader(): Reader {
     read(record) {
       const payload = fields(record.payload);
       if (record.type === "session_meta") {
-        reader.cwd ??= string(payload.cwd);
+        reader.cwd ??= string(payload.cwd) || undefined;
         conversation ||= string(payload.forked_from_id) || string(payload.id);
         // A subagent's "user" is its parent agent.
         isSubagent ||= fields(payload.source).subagent !== undefined;

@@ -33,10 +33,10 @@ export async function consentToSend(
 }
 
 /** Commands from a task file are shown before they first run. */
-export async function consentToRun({ commands = [], kind }: Plan, memory: vscode.Memento): Promise<boolean> {
+export async function consentToRun({ commands = [], kind, resumes }: Plan, memory: vscode.Memento): Promise<boolean> {
   const agreed = new Set(memory.get<string[]>("commands"));
-  // The user has just typed those that try commits.
-  const unseen = kind === "mine" ? [] : commands.filter((command) => !agreed.has(digest(command)));
+  // The user has just typed those that try commits, unless they come from stored state.
+  const unseen = kind === "mine" && !resumes ? [] : commands.filter((command) => !agreed.has(digest(command)));
   if (unseen.length === 0) return true;
   const question = `Run ${plural(unseen.length, "command")} from this workspace? They run as you, in copies of the workspace.`;
   // Escaped, so that no line break or hidden character can disguise one.

@@ -154,7 +154,11 @@ test("tasks are made from commits whose tests fail before and pass after, and th
     [`${FIX} // tidied`, "// passes anyway"],
     ["broken(", 'require("../lib");'],
   ];
-  for (const [source, test] of changes) (write("lib.js", source), write("tests/a.test.js", test), commit());
+  for (const [source, test] of changes) {
+    write("lib.js", source);
+    write("tests/a.test.js", test);
+    commit();
+  }
 
   const mine = () => start("mine", "--test-command", "node {files}", "--base-url", server.baseUrl, "--model", "m").done;
   expect((await mine()).json).toMatchObject({ tasks: 1, tried: 3 });

@@ -5,9 +5,9 @@ import { text } from "node:stream/consumers";
 import { folder } from "./folder";
 
 /** Starts the built command line with a scratch home and nothing else in its environment. */
-export function startCli(cwd, args, env = {}) {
+export function startCli(cwd, args, env = {}, nodeFlags = []) {
   const home = env.HOME ?? folder().root;
-  const child = spawn(process.execPath, [resolve("dist/cli.js"), ...args], {
+  const child = spawn(process.execPath, [...nodeFlags, resolve("dist/cli.js"), ...args], {
     cwd,
     env: { HOME: home, USERPROFILE: home, ...env },
   });

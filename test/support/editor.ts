@@ -16,7 +16,10 @@ export function sharedEditor(prepare = () => ({})) {
       return folder().executable("agent", `#!/bin/sh\n${exports.join("")}exec '${program}' "$@"\n`);
     },
     async open(root, file, machineSettings = {}) {
-      workbench.profile.configure({ "window.dialogStyle": "custom" }, aceSettings(machineSettings));
+      workbench.profile.configure(
+        { "window.dialogStyle": "custom", "security.workspace.trust.startupPrompt": "never" },
+        aceSettings(machineSettings),
+      );
       const window = await workbench.open(root, file);
       onTestFinished(async ({ task }) => {
         if (task.result.state === "fail")
