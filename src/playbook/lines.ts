@@ -9,13 +9,12 @@ export interface Line extends Span {
 export function splitLines(text: string, blanked?: Span): Line[] {
   const lines: Line[] = [];
   let start = text.startsWith("\uFEFF") ? 1 : 0;
+  const lineEnds = /\r\n?|\n/g;
   while (start <= text.length) {
-    const newline = text.indexOf("\n", start);
-    const stop = newline === -1 ? text.length : newline;
-    const end = stop > start && text[stop - 1] === "\r" ? stop - 1 : stop;
+    const end = lineEnds.exec(text)?.index ?? text.length;
     const isBlanked = blanked && start >= blanked.start && start < blanked.end;
     lines.push({ start, end, text: isBlanked ? "" : text.slice(start, end) });
-    start = stop + 1;
+    start = lineEnds.lastIndex || Infinity;
   }
   return lines;
 }
@@ -26,5 +25,6 @@ export const isBlank = (line: Line): boolean => !/\S/.test(line.text);
 export function lineEndNear(text: string, offset: number): string {
   const before = text.lastIndexOf("\n", offset);
   const newline = before === -1 ? text.indexOf("\n") : before;
+  if (newline === -1 && text.includes("\r")) return "\r";
   return text[newline - 1] === "\r" ? "\r\n" : "\n";
 }

@@ -84,7 +84,7 @@ function toBullet(head: RegExpExecArray, line: Line, index: number, section: str
 }
 
 function extend(bullet: PlacedBullet, text: string, end: number): void {
-  const more = text.slice(bullet.end, end).replaceAll("\r\n", "\n").trimEnd();
+  const more = text.slice(bullet.end, end).replace(/\r\n?/g, "\n").trimEnd();
   bullet.content = bullet.content ? bullet.content + more : more.trimStart();
   bullet.end = end;
 }

@@ -40,6 +40,17 @@ describe("the file", () => {
     expect(statSync(path("CLAUDE.md")).mode & 0o777).toBe(0o640);
   });
 
+  test("a file whose lines end in CR alone is read, and stays so", async () => {
+    const saved = `# Own\n\n${region("## OTHERS", "[misc-00001] helpful=1 harmful=0 :: A.")}`.replaceAll("\n", "\r");
+    const { project, propose, text } = await workspace({ "CLAUDE.md": saved });
+    await propose(["B."]).then(() => accept(project, "all"));
+    expect(text().match(/<!-- ace:playbook|\n|\d\] .*/g)).toEqual([
+      "<!-- ace:playbook",
+      "2] helpful=0 harmful=0 :: B.",
+      "1] helpful=1 harmful=0 :: A.",
+    ]);
+  });
+
   test("a link survives, and the real file is written once", async () => {
     const { root, path, read } = folder({ "AGENTS.md": "# Own\n" });
     symlinkSync("AGENTS.md", path("CLAUDE.md"));
