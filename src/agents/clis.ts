@@ -14,6 +14,8 @@ import { briefly, claudeResult, jsonLines } from "./claude-result";
 import { shellCommand, type Exit, type Launch } from "./process";
 
 const MAX_TRACE_STEPS = 60;
+const CODEX_UNAVAILABLE =
+  /\b(?:40[1-4]|429)\b|unexpected argument|usage limit|quota exceeded|out of credits|spend cap/i;
 
 export type AgentChoice =
   | { agent: "claude" | "codex"; program: string; model?: string; allow?: string[] }
@@ -110,7 +112,7 @@ function readCodex({ stdout, stderr, code, wasStopped }: Exit): ReturnType<Agent
   const end = events.findLast(({ type }) => type === "turn.completed" || type === "turn.failed");
   if (!wasStopped && end?.type !== "turn.completed") {
     const message = `Codex failed: ${briefly(string(fields(end?.error).message) || stderr || `exit code ${code}`)}`;
-    throw /\b(?:40[134]|429)\b|unexpected argument/.test(message)
+    throw CODEX_UNAVAILABLE.test(message)
       ? new ModelUnavailable(message)
       : new CallFailed(message, { permanent: true });
   }

@@ -28,3 +28,6 @@ export function keepCallFailure(error: unknown): CallFailed {
   if (error instanceof CallFailed) return error;
   throw error;
 }
+
+/** For a rate limit that names no wait. Most are counted by the minute, and the waits between tries then span one. */
+export const RATE_LIMIT_WAIT_MS = 20_000;

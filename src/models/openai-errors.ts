@@ -1,10 +1,11 @@
 // Sorts an endpoint's errors into those that cost one call and those that end the run.
 import { APIConnectionError, APIError } from "openai";
-import { CallFailed, KeyRefused, messageOf, ModelUnavailable } from "../engine/errors";
+import { CallFailed, KeyRefused, messageOf, ModelUnavailable, RATE_LIMIT_WAIT_MS } from "../engine/errors";
 import { clip } from "../engine/roles/blocks";
 import { REDACTED, redactSecrets } from "../playbook/secrets";
 
 const MAX_WAIT_MS = 120_000;
+const NO_CREDIT = /insufficient_quota|credit.balance|(?:spend|usage)_limit|(?:key|budget) limit exceeded/i;
 const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|CONNECT_TIMEOUT|CERT|bad port/i;
 
 export function classifyError(
@@ -13,7 +14,7 @@ export function classifyError(
   model?: string,
 ): Error {
   const { origin } = new URL(baseUrl);
-  const described = describe(error);
+  const described = describeError(error);
   // Endpoints echo keys in their errors.
   const detail = clip(redactSecrets(apiKey ? described.replaceAll(apiKey, REDACTED) : described), 400);
   if (error instanceof APIConnectionError || !(error instanceof APIError)) {
@@ -31,22 +32,37 @@ export function classifyError(
     return new ModelUnavailable(
       `${baseUrl} has no ${model ? `model "${model}"` : "list of models"}, or the URL is wrong: ${detail}`,
     );
-  if (status === 402 || error.code === "insufficient_quota")
+  const retryAfterMs =
+    retryAfter(error.headers as Headers | undefined) ?? (status === 429 ? RATE_LIMIT_WAIT_MS : undefined);
+  // With a wait, OpenRouter's 402 means only that calls in flight have reserved the balance.
+  if ((status === 402 && retryAfterMs === undefined) || NO_CREDIT.test(`${error.type} ${error.code} ${described}`))
     return new ModelUnavailable(`${origin} says that the account is out of credit: ${detail}`);
-  const retryAfterMs = retryAfter(error.headers as Headers | undefined);
   if (retryAfterMs !== undefined && retryAfterMs > MAX_WAIT_MS) {
     return new ModelUnavailable(`${origin} asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes: ${detail}`);
   }
-  const isTransient = status >= 500 || [408, 409, 425, 429].includes(status);
+  const isTransient = status >= 500 || [402, 408, 409, 425, 429].includes(status);
   return new CallFailed(`${origin} answered ${detail}`, { retryAfterMs, permanent: !isTransient });
 }
 
-/** The useful part of a fetch error is its innermost cause. */
-function describe(error: unknown): string {
-  if (error instanceof AggregateError) return describe(error.errors[0]);
-  if (error instanceof Error && error.cause) return describe(error.cause);
-  const code = error instanceof APIError ? undefined : (error as NodeJS.ErrnoException | undefined)?.code;
+/** A gateway that has already sent 200 reports a failure in the body. */
+export function throwErrorInBody(completion: unknown): void {
+  type Part = { error?: { code?: unknown } | null };
+  const body = completion as (Part & { choices?: Part[] }) | null;
+  const error = (body?.choices?.[0] ?? body)?.error;
+  if (!error) return;
+  throw APIError.generate(Number(error.code) >= 400 ? Number(error.code) : 502, { error }, undefined, new Headers());
+}
+
+/** The useful part of a fetch error is its innermost cause, and of a gateway's error the provider's own words. */
+export function describeError(error: unknown): string {
+  if (error instanceof AggregateError) return describeError(error.errors[0]);
+  if (error instanceof Error && error.cause) return describeError(error.cause);
   const message = messageOf(error);
+  if (error instanceof APIError) {
+    const raw = (error.error as { metadata?: { raw?: unknown } } | undefined)?.metadata?.raw;
+    return raw ? `${message}: ${typeof raw === "string" ? raw : JSON.stringify(raw)}` : message;
+  }
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
   return code && !message.includes(code) ? `${message} (${code})` : message;
 }
 

@@ -4,10 +4,10 @@ import type {
   ChatCompletion,
   ChatCompletionCreateParamsNonStreaming as Params,
 } from "openai/resources/chat/completions";
-import { CallFailed, ModelUnavailable } from "../engine/errors";
+import { CallFailed } from "../engine/errors";
 import type { Embed, Model, ModelReply, ModelRequest, Role } from "../engine/ports";
-import { estimateTokens } from "../playbook/measure";
-import { classifyError } from "./openai-errors";
+import { classifyError, describeError, throwErrorInBody } from "./openai-errors";
+import { toReply } from "./openai-reply";
 
 /** Under the 300 s after which Node's fetch gives up with a vaguer message. */
 const TIMEOUT_MS = 280_000;
@@ -55,6 +55,7 @@ export function createOpenAiModel(endpoint: Endpoint, names: Record<Role, string
     let completion: ChatCompletion;
     try {
       completion = await client.chat.completions.create(toParams(model, request, dialect), { signal: call.signal });
+      throwErrorInBody(completion);
     } catch (error) {
       signal.throwIfAborted();
       if (call.signal.aborted) throw new CallFailed(`${model} gave no reply within ${timeoutMs / 1000} s.`);
@@ -121,7 +122,7 @@ function toParams(model: string, { role, system, user, schema, sampled }: ModelR
 
 function concede(dialect: Dialect, error: unknown): Partial<Dialect> | undefined {
   if (!(error instanceof APIError) || ![400, 422, 500, 501].includes(error.status as number)) return undefined;
-  const complaint = `${error.param ?? ""} ${error.message}`;
+  const complaint = `${error.param ?? ""} ${describeError(error)}`;
   if (dialect.temperature && /temperature/i.test(complaint)) return { temperature: false };
   if (
     dialect.format !== "text" &&
@@ -136,33 +137,4 @@ function concede(dialect: Dialect, error: unknown): Partial<Dialect> | undefined
     return { systemRole: false };
   }
   return undefined;
-}
-
-function toReply(completion: Partial<ChatCompletion> | null, request: ModelRequest, model: string): ModelReply {
-  const choice = completion?.choices?.[0];
-  if (!choice) throw new CallFailed("The endpoint's reply was not a chat completion. Does the base URL end in /v1?");
-  const { usage } = completion;
-  if (usage) assertPromptWasRead(usage.prompt_tokens, request, model);
-  return {
-    text: typeof choice.message?.content === "string" ? choice.message.content : "",
-    cutOff: choice.finish_reason === "length" || choice.finish_reason === "content_filter",
-    usage: usage
-      ? {
-          inputTokens: usage.prompt_tokens ?? 0,
-          cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
-          outputTokens: usage.completion_tokens ?? 0,
-        }
-      : undefined,
-  };
-}
-
-/** Some local servers cut a prompt to their context size, a multiple of 512, and answer as if nothing happened. */
-function assertPromptWasRead(tokensRead: number, { system, user }: ModelRequest, model: string): void {
-  const isContextSize = tokensRead > 500 && Math.abs(tokensRead - Math.round(tokensRead / 512) * 512) <= 8;
-  const tokensSent = isContextSize ? estimateTokens((system + user).replace(/(.)\1{2,}/g, "$1")) : 0;
-  if (!isContextSize || tokensRead > 0.6 * tokensSent) return;
-  throw new ModelUnavailable(
-    `${model} read only ${tokensRead} of about ${tokensSent} tokens, so the server cut the prompt. Raise its context size: ` +
-      "OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, Context Length in LM Studio.",
-  );
 }

@@ -1,6 +1,6 @@
 // The language models that VS Code itself offers, such as Copilot's.
 import * as vscode from "vscode";
-import { CallFailed, messageOf, ModelUnavailable } from "../engine/errors";
+import { CallFailed, messageOf, ModelUnavailable, RATE_LIMIT_WAIT_MS } from "../engine/errors";
 import type { Model, Role } from "../engine/ports";
 import { estimateTokens } from "../playbook/measure";
 
@@ -53,6 +53,11 @@ export async function createLanguageModel(names: Record<Role, string>): Promise<
 
 function classify(error: unknown, name: string): Error {
   if (error instanceof CallFailed) return error;
+  // Copilot marks these two only by name.
+  const kind = error instanceof Error ? error.name : "";
+  if (kind === "ChatQuotaExceeded") return new ModelUnavailable(`${name} has no quota left: ${messageOf(error)}`);
+  if (kind === "ChatRateLimited")
+    return new CallFailed(`${name} is rate-limited: ${messageOf(error)}`, { retryAfterMs: RATE_LIMIT_WAIT_MS });
   const reasons: Partial<Record<string, string>> = {
     NoPermissions: `ACE Playbook is not allowed to use ${name}. Allow it under Accounts, Manage Language Model Access.`,
     Blocked: `${name} is blocked, perhaps by a quota: ${messageOf(error)}`,

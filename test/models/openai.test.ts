@@ -48,6 +48,11 @@ test.each([
   ["null content", completion(null)],
   ["a cut-off reply", completion('{"final_answer": "4"}', { finish: "length" })],
   ["a 429", failure(429, "Slow down", { "retry-after": "0" })],
+  ["a 402 with a wait", failure(402, "Reserved", { "retry-after": "0" })],
+  [
+    "an error beside a reply",
+    { body: { choices: [{ message: { content: '{"final_answer": "4"}' }, error: { code: 502 } }] } },
+  ],
   ["a 503", failure(503, "Overloaded")],
   ["a body that is no completion", { body: {} }],
 ])("%s is retried", async (_, bad) => {
@@ -70,6 +75,9 @@ test.each([
     ModelUnavailable,
     /2048 of about 12\d{3} tokens.*context size/,
   ],
+  ["no credit", failure(400, "Your credit balance is too low"), ModelUnavailable, /out of credit/],
+  ["a key's cap", failure(403, "Key limit exceeded"), ModelUnavailable, /out of credit/],
+  ["an error sent with 200", { body: { error: { code: 403, message: "Flagged" } } }, CallFailed, /403 Flagged/],
   ["any other 400", failure(400, "Content refused"), CallFailed, /Content refused/],
 ])("%s fails at once", async (_, reply, kind, message) => {
   const server = await endpoint(() => reply);
@@ -79,6 +87,35 @@ test.each([
   expect(error).toBeInstanceOf(kind);
   expect(error.message).toMatch(message);
   expect(server.requests).toHaveLength(1);
+});
+
+test("the request adapts to a refusal that a gateway has wrapped", async () => {
+  const error = { message: "Provider returned error", metadata: { raw: "response_format is not supported" } };
+  const server = await endpoint(({ body }) => (body.response_format ? { status: 400, body: { error } } : ANSWER));
+  expect(await ask(server)).toBe("42");
+});
+
+test.each([
+  [
+    "in parts",
+    {
+      content: [
+        { type: "thinking", text: "Hm." },
+        { type: "text", text: '{"final_answer": "42"}' },
+      ],
+    },
+  ],
+  ["filed as reasoning", { content: "", reasoning_content: '{"final_answer": "42"}' }],
+])("a reply %s is read", async (_, message) => {
+  expect(await ask(await endpoint(() => ({ body: { choices: [{ message }] } })))).toBe("42");
+});
+
+test("a rate limit that names no wait is waited out", async () => {
+  const model = createOpenAiModel(await endpoint(() => failure(429, "Slow down")), { generator: "any" });
+  const request = { role: "generator", system: "", user: "" };
+  await expect(model.complete(request, new AbortController().signal)).rejects.toMatchObject({
+    hints: { retryAfterMs: 20_000 },
+  });
 });
 
 test("our own timeout decides", async () => {
