@@ -25,7 +25,7 @@ async function evolve(
   );
   simulator.close();
   const { calls, cost, reflected, leaked } = simulator.stats;
-  const test = `${json.scores.testBefore} → ${json.scores.testAfter}`;
+  const test = [json.scores.testBefore!, json.scores.testAfter!].map((score) => round(score, 3)).join(" → ");
   return {
     seed,
     train,

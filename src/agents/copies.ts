@@ -1,18 +1,16 @@
 // Making and changing throwaway copies. No link in one leads back to the user's files.
 import { execFile } from "node:child_process";
 import { constants } from "node:fs";
-import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, symlink, writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, stat, symlink, writeFile } from "node:fs/promises";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import { UserError } from "../engine/errors";
+import { isInside } from "../engine/paths";
 
 const FILES_AT_ONCE = 16;
 const CP_FLAGS = ({ linux: ["-a"], darwin: ["-cpRP"] } as Partial<Record<string, string[]>>)[process.platform];
 
 const run = promisify(execFile);
-
-const isWithin = (folder: string, path: string): boolean =>
-  relative(folder, path).split(sep)[0] !== ".." && !isAbsolute(relative(folder, path));
 
 /** Copies these files and folders. A link that leaves `from` is dropped, unless `trustsLinks`. */
 export async function copyPaths(from: string, to: string, paths: string[], trustsLinks = false): Promise<void> {
@@ -42,8 +40,10 @@ export async function copyPaths(from: string, to: string, paths: string[], trust
     if (stats.isFile()) await copyFile(source, target, constants.COPYFILE_FICLONE);
     if (stats.isSymbolicLink()) {
       const destination = resolve(dirname(source), await readlink(source));
-      if (isWithin(from, destination)) await symlink(relative(dirname(source), destination) || ".", target);
-      else if (trustsLinks) await symlink(destination, target);
+      // On Windows only a junction needs no privilege. Other systems ignore the type.
+      const type = (await stat(source).catch(() => undefined))?.isDirectory() ? "junction" : "file";
+      if (isInside(from, destination)) await symlink(relative(dirname(source), destination) || ".", target, type);
+      else if (trustsLinks) await symlink(destination, target, type);
     }
     return [];
   }
@@ -57,12 +57,12 @@ export async function copyPaths(from: string, to: string, paths: string[], trust
 /** Removes whatever is at `path`, after making sure that no link on the way leads out of the copy. */
 export async function clearPath(copy: string, path: string): Promise<void> {
   const target = resolve(copy, path);
-  if (target === copy || !isWithin(copy, target)) throw new UserError(`${path} is not inside the workspace.`);
+  if (target === copy || !isInside(copy, target)) throw new UserError(`${path} is not inside the workspace.`);
   let folder = copy;
   for (const name of relative(copy, dirname(target)).split(sep).filter(Boolean)) {
     folder = join(folder, name);
     const real = await realpath(folder).catch(() => undefined);
-    if (!real || !isWithin(copy, real) || !(await lstat(real)).isDirectory()) await rm(folder, { force: true });
+    if (!real || !isInside(copy, real) || !(await lstat(real)).isDirectory()) await rm(folder, { force: true });
   }
   await rm(target, { recursive: true, force: true });
 }

@@ -7,6 +7,7 @@ import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
 import type { Task } from "../engine/task";
 import { redactPrivate } from "../transcripts/privacy";
+import { limitClaudeSettings } from "./claude-settings";
 import { agentCli, NATIVE_FILES, type AgentChoice } from "./clis";
 import { clearPath, putFile } from "./copies";
 import { runProgram, shellCommand, type Exit, type Launch } from "./process";
@@ -104,6 +105,7 @@ export async function withWorkshop<T>(options: WorkshopOptions, work: (workshop:
           for (const [path, text] of Object.entries(files ?? {}))
             await (text === null ? clearPath(copy, path) : putFile(copy, path, text));
           await placeInstructions(copy, instructions);
+          if (agent.agent === "claude") await limitClaudeSettings(copy, files);
           const { program, args, prompt: toInput, read, ...rest } = agentCli(agent, settings, files);
           const exit = await runProgram(program, args, { ...launch(copy, signal), ...rest, input: toInput(prompt) });
           if (exit.timedOut)

@@ -6,6 +6,7 @@ import { sameTextKey } from "../playbook/content";
 import { applyChange } from "../playbook/edit";
 import { parsePlaybook } from "../playbook/parse";
 import { bulletKey } from "../engine/keys";
+import { isLocalFile } from "../store/also-loaded";
 import { voteId, type LedgerState } from "../store/ledger-state";
 import type { LedgerRecord } from "../store/records";
 import { keepExcerpt } from "../store/state-folder";
@@ -30,7 +31,7 @@ export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = 
   const byId = new Map<string, Omit<CandidateBullet, "key"> | undefined>();
   for (const bullet of playbook.bullets) byId.set(bullet.id, byId.has(bullet.id) ? undefined : bullet);
   const moved = [...state.rejections.values()].flatMap(({ movedTo: name, content: text }) =>
-    name ? [{ name, text, isPrivate: false }] : [],
+    name ? [{ name, text, isPrivate: isLocalFile(name) }] : [],
   );
   return {
     playbook,
@@ -46,7 +47,7 @@ export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = 
   };
 }
 
-export function recordsOfRulings(rulings: Ruling[], run?: string): LedgerRecord[] {
+function recordsOfRulings(rulings: Ruling[], run?: string): LedgerRecord[] {
   const at = new Date().toISOString();
   return rulings.flatMap((ruling): LedgerRecord | [] => {
     const { draft } = ruling;

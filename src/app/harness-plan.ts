@@ -1,59 +1,23 @@
-// ACE: Evolve Harness, and Promote.
+// ACE: Evolve Harness.
 import { randomUUID } from "node:crypto";
-import { mkdir, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { clearPath, putFile } from "../agents/copies";
-import { plainGit } from "../agents/templates";
 import { admit } from "../engine/admission";
-import { CallFailed, keepCallFailure, ModelUnavailable, UserError } from "../engine/errors";
-import { bulletKey } from "../engine/keys";
+import { UserError } from "../engine/errors";
 import { shuffled } from "../engine/schedule";
-import { componentOf, PLAYBOOK_PATH } from "../harness/components";
-import type { Edit } from "../harness/edits";
-import { evolverPrompt } from "../harness/evolver";
-import { evolveHarness, screen, type HarnessRun, type Outcome } from "../harness/loop";
-import { commandsIn, isShared, ourPartOf } from "../harness/shared-files";
+import { PLAYBOOK_PATH } from "../harness/components";
+import { evolveHarness, type Outcome } from "../harness/loop";
+import { toProposals } from "../harness/proposals";
+import { commandsIn } from "../harness/shared-files";
 import { assertWritable } from "../playbook/edit";
-import { redactSecrets } from "../playbook/secrets";
 import { plural } from "../protocol/format";
-import { keepNewestBeside, prepareToWrite, stateFolder } from "../store/state-folder";
 import { boundsOf } from "./harness-files";
-import { toProposals } from "./harness-review";
+import { privateRepository } from "./harness-repository";
 import type { Plan, RunRequest } from "./plan";
 import type { Project } from "./project";
-import { ignoredRules } from "./sightings";
 import { loadTasks, scorable } from "./task-plan";
 import { withCopies, workshopOptions } from "./workshops";
 
 const MIN_TASKS_TO_HOLD_OUT = 40;
 const HELD_OUT_SHARE = 0.25;
-const REPOSITORIES_KEPT = 20;
-
-/** Made afresh on a resume, which replays every edit. */
-async function privateRepository(root: string, runId: string): Promise<HarnessRun["commit"]> {
-  const folder = join(stateFolder(root), "harness", runId);
-  await prepareToWrite(root, folder);
-  await rm(folder, { recursive: true, force: true });
-  await mkdir(folder);
-  await keepNewestBeside(join(dirname(folder), runId), REPOSITORIES_KEPT);
-  // Bare, or the editor would show it as one of the workspace's repositories.
-  await plainGit(folder, "init", "--quiet", "--bare", "--template=");
-  const tree = join(folder, "files");
-  await mkdir(tree);
-  const inTree = (...args: string[]): Promise<string> => plainGit(tree, "--git-dir=..", "--work-tree=.", ...args);
-  const written = new Set<string>();
-  return async (message, files) => {
-    for (const path of Object.keys(files)) written.add(path);
-    for (const path of written) {
-      const text = files[path];
-      await (text === undefined
-        ? clearPath(tree, path)
-        : putFile(tree, path, redactSecrets(isShared(path) ? ourPartOf(path, text) : text)));
-    }
-    await inTree("add", "--all", "--force");
-    await inTree("commit", "--quiet", "--allow-empty", "--message", redactSecrets(message));
-  };
-}
 
 function tally(outcomes: Outcome[]): string {
   const [kept, refused] = [
@@ -156,60 +120,4 @@ export async function planHarness(project: Project, request: RunRequest): Promis
   );
   // Unlike in other runs, the workspace's own hooks and tool servers run too.
   return { ...plan, commands: [...(plan.commands ?? []), ...commandsIn(bounds.original)] };
-}
-
-/** `source.line` is where the ignored rule starts. */
-export async function planPromotion(project: Project, request: RunRequest): Promise<Plan> {
-  const review = await project.snapshot();
-  const line = Number(request.source.line);
-  const rule = ignoredRules(review).find((rule) => rule.line === line);
-  const bullet = review.playbook.bullets.find((bullet) => bullet.line === line);
-  const content = (rule ?? bullet)?.content;
-  if (content === undefined) throw new UserError(`Line ${line + 1} is not a bullet, or a rule that was ignored.`);
-  const { bounds, inspect } = await boundsOf(project, [], []);
-  const { editBudget, maxEvidenceChars: maxChars } = request.settings;
-  const evidence = {
-    task: "The agent keeps ignoring the rule below. Replace it with middleware that enforces it or, if no code can tell when it is broken, with a skill. There are no tasks to predict.",
-    rule: content,
-    corrections: rule?.quotes.map(({ text }) => text).join("\n"),
-  };
-  const prompt = evolverPrompt({ layout: bounds, files: bounds.original, evidence, editBudget, maxChars });
-  return {
-    ...request,
-    roles: ["curator"],
-    calls: 1,
-    summary: "Propose a hook or a skill in place of this rule.",
-    notes: [],
-    preview: `${prompt.system}\n\n${prompt.user}`,
-    async perform(run, { id }) {
-      run.emit({ type: "phase", phase: "curating" });
-      const reply = await run.ask("curator/0/promote", prompt, 0).catch(keepCallFailure);
-      if (reply instanceof CallFailed) throw new ModelUnavailable(reply.message);
-      const edits = reply.edits.map((manifest, index): Edit => ({
-        ...manifest,
-        id: `edit-${index + 1}`,
-        at: new Date().toISOString(),
-      }));
-      await inspect(edits.map(({ component }) => component));
-      const { allowed, refused } = screen(edits, bounds, editBudget);
-      const wanted = allowed.filter(({ component }) =>
-        ["Middleware", "Skills"].includes(componentOf(component, bounds)!),
-      );
-      // Half of a hook is of no use.
-      if (refused[0] || wanted.length === 0)
-        return { message: `Nothing was proposed. ${refused[0]?.reason ?? "The model wrote no hook or skill."}` };
-      const parts = toProposals(wanted, bounds.original, bounds);
-      const whole = {
-        key: parts[0]!.key,
-        edits: wanted,
-        originals: Object.assign({}, ...parts.map(({ originals }) => originals)) as Record<string, string>,
-      };
-      await project.transact(({ append }) =>
-        append([
-          { type: "harness-proposed", ...whole, replaces: bullet && bulletKey(bullet), inAcceptAll: false, run: id },
-        ]),
-      );
-      return {};
-    },
-  };
 }

@@ -1,12 +1,11 @@
 // Harness edits as proposals: which are pending, accepting one, and undoing that.
 import { access, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
-import { componentOf, PLAYBOOK_PATH, type Files, type Layout } from "../harness/components";
+import { componentOf } from "../harness/components";
 import { checked, textAfter, type Edit } from "../harness/edits";
+import { comparable } from "../harness/proposals";
 import { isShared, withoutAdditions } from "../harness/shared-files";
-import { ownText, parsePlaybook } from "../playbook/parse";
 import type { TextEdit } from "../playbook/types";
 import type { LedgerState } from "../store/ledger-state";
 import type { HarnessProposal } from "../store/records";
@@ -25,39 +24,6 @@ export interface FileChange {
 }
 
 export type PendingHarness = HarnessProposal & { changes: FileChange[] };
-
-/** Edits that share a file, or of which one names the other's, only make sense together. */
-export function toProposals<T extends Edit>(
-  edits: T[],
-  original: Files,
-  layout: Layout,
-): { key: string; edits: T[]; originals: Record<string, string> }[] {
-  let groups: T[][] = [];
-  for (const edit of edits.filter(({ component }) => component !== PLAYBOOK_PATH)) {
-    const isRelated = (other: T): boolean =>
-      other.component === edit.component ||
-      other.content.includes(edit.component) ||
-      edit.content.includes(other.component);
-    const related = groups.filter((group) => group.some(isRelated));
-    groups = [...groups.filter((group) => !related.includes(group)), [...related.flat(), edit]];
-  }
-  return groups.map((group) => {
-    const kept = group.flatMap(({ component: path }) =>
-      isShared(path) || original[path] === undefined
-        ? []
-        : [[path, comparable(path, original[path], layout)!] as const],
-    );
-    return {
-      key: `harness-${digest(...group.flatMap(({ component, content }) => [component, content])).slice(0, 8)}`,
-      edits: group,
-      originals: Object.fromEntries(kept),
-    };
-  });
-}
-
-/** Bullets come and go in the instruction file without making an edit to the rest of it stale. */
-const comparable = (path: string, text: string | undefined, { instructionFile }: Layout): string | undefined =>
-  text !== undefined && path === instructionFile ? `${ownText(parsePlaybook(text)).trimEnd()}\n` : text;
 
 async function readCurrent({ root, documents }: Project, path: string): Promise<string | undefined> {
   const exists = await access(join(root, path)).then(

@@ -1,11 +1,11 @@
 // Accepting a proposal into another of the files that an agent loads.
 import { randomUUID } from "node:crypto";
-import { access, appendFile, mkdir, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix, resolve } from "node:path";
 import { admit } from "../engine/admission";
 import { UserError } from "../engine/errors";
 import { pathsIn } from "../playbook/references";
-import { listFiles } from "../repo/files";
+import { exists, listFiles } from "../repo/files";
 import { git } from "../repo/git";
 import { findInstructionFile } from "../store/instruction-file";
 import { excerptPath } from "../store/state-folder";
@@ -51,11 +51,7 @@ export async function suggestPlace(
       .replaceAll("\\", "/")
       .replaceAll(`${root.replaceAll("\\", "/")}/`, " "),
   ).map((path) => posix.normalize(path));
-  const isOurs = (path: string): Promise<boolean> =>
-    access(join(root, path.split("/")[0]!)).then(
-      () => !path.startsWith("."),
-      () => false,
-    );
+  const isOurs = async (path: string): Promise<boolean> => !path.startsWith(".") && exists(root, path.split("/")[0]!);
   const ours = (await Promise.all(paths.map(async (path) => ((await isOurs(path)) ? [path] : [])))).flat();
   const fitting = nested.filter(
     (name) => ours.length > 0 && ours.every((path) => `${path}/`.startsWith(`${posix.dirname(name)}/`)),
@@ -64,15 +60,12 @@ export async function suggestPlace(
 }
 
 async function createPersonalFile({ root }: Project): Promise<void> {
-  const exists = (name: string): Promise<boolean> =>
-    access(join(root, name)).then(
-      () => true,
-      () => false,
-    );
-  if (await exists(PERSONAL_FILE)) return;
+  if (await exists(root, PERSONAL_FILE)) return;
   // Once this file exists, Claude Code no longer reads AGENTS.md by itself.
   const hidesAgents =
-    (await exists("AGENTS.md")) && !(await exists("CLAUDE.md")) && !(await exists(".claude/CLAUDE.md"));
+    (await exists(root, "AGENTS.md")) &&
+    !(await exists(root, "CLAUDE.md")) &&
+    !(await exists(root, ".claude/CLAUDE.md"));
   await writeFile(join(root, PERSONAL_FILE), `# Personal instructions\n${hidesAgents ? "\n@AGENTS.md\n" : ""}`, {
     flag: "wx",
   });

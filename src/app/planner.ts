@@ -1,7 +1,8 @@
-import { planHarness, planPromotion } from "./harness-plan";
+import { planHarness } from "./harness-plan";
 import { planMining } from "./mining-plan";
 import type { Plan, RunRequest } from "./plan";
 import type { Project } from "./project";
+import { planPromotion } from "./promote-plan";
 import { planProof } from "./prove-plan";
 import { planStudy } from "./study-plan";
 import { planEvaluation, planEvolution } from "./task-plan";

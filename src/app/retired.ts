@@ -1,5 +1,6 @@
 // Bullets that were retired, and the way back.
 import { UserError } from "../engine/errors";
+import { REDACTED } from "../playbook/secrets";
 import { formatId, idPrefix } from "../playbook/syntax";
 import type { Bullet } from "../playbook/types";
 import type { Project } from "./project";
@@ -34,6 +35,8 @@ export async function restoreRetired(project: Project, key: string): Promise<voi
   await writePlaybook(project, (review) => {
     const bullet = retiredBullets(review).find((bullet) => RETIRED + bullet.key === key);
     if (!bullet) throw new UserError("That bullet is not retired.");
+    if (bullet.content.includes(REDACTED))
+      throw new UserError(`${bullet.id} held what looks like a secret, which was not stored. Write it again by hand.`);
     return { add: withFreeIds([bullet], review), summary: `Restored ${bullet.id}` };
   });
 }

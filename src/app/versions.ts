@@ -1,21 +1,15 @@
 // Copies of the playbook around each change. The user's own text is not copied.
-import { access } from "node:fs/promises";
 import { UserError } from "../engine/errors";
 import { parsePlaybook } from "../playbook/parse";
 import { redactSecrets } from "../playbook/secrets";
 import { END_MARKER, START_MARKER } from "../playbook/syntax";
 import type { Playbook } from "../playbook/types";
+import { exists } from "../repo/files";
 import { keepNewestBeside, versionPath, writeStateFile } from "../store/state-folder";
 import { MAX_INSTRUCTION_MB, readText } from "../store/text-file";
 import { fingerprint } from "./review";
 
 const VERSIONS_KEPT = 200;
-
-const exists = (path: string): Promise<boolean> =>
-  access(path).then(
-    () => true,
-    () => false,
-  );
 
 export async function keepVersions(root: string, playbooks: Playbook[]): Promise<void> {
   for (const playbook of playbooks) {

@@ -156,6 +156,7 @@ export const acceptProposals: Command = {
     if (args.has("all") === args.operands.length > 0)
       throw new UserError("Name the proposals to accept, or pass --all.");
     if (args.has("text") && args.operands.length !== 1) throw new UserError("--text goes with exactly one proposal.");
+    if (args.has("into") && args.has("text")) throw new UserError("--text cannot go with --into.");
     const project = await openProject(args);
     if (args.has("into")) return acceptElsewhere(args, project);
     const chosen = args.has("all")

@@ -73,8 +73,8 @@ export async function planFrom(args: Arguments, project: Project, request: RunRe
   const { planRun } = await import("../app/planner");
   const plan = await planRun(project, request);
   if (!plan.overBudget) return plan;
-  if (!args.has("yes") || plan.kind === "teach")
-    throw new UserError(`${plan.overBudget} Run tidy, raise --token-budget, or pass --votes-only.`);
+  if (plan.kind === "teach") throw new UserError(`${plan.overBudget} Run tidy, or raise --token-budget.`);
+  if (!args.has("yes")) throw new UserError(`${plan.overBudget} Run tidy, raise --token-budget, or pass --votes-only.`);
   tell(`${plan.overBudget} This run only collects votes.`);
   return planRun(project, { ...request, votesOnly: true });
 }

@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { realpath, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UserError } from "../engine/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../playbook/export";
@@ -88,7 +88,7 @@ export const exportBullets: Command = {
     const [project, { exportText }] = await Promise.all([openProject(args), import("../app/exchange")]);
     const text = await exportText(project, format as ExportFormat);
     const out = args.text("out");
-    if (out !== undefined && resolve(out) === project.file.path)
+    if (out !== undefined && (await realpath(out).catch(() => out)) === project.file.path)
       throw new UserError("--out must not be the instruction file itself.");
     if (out !== undefined) await writeFile(out, text);
     const { bullets } = JSON.parse(await exportText(project, "json")) as { bullets: unknown };

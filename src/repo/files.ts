@@ -1,5 +1,5 @@
 // What a workspace holds.
-import { readdir } from "node:fs/promises";
+import { access, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { git, nulSeparated } from "./git";
 
@@ -28,3 +28,9 @@ export const listFiles = (root: string): Promise<string[]> =>
       return [...new Set(nulSeparated(listed))].filter((path) => !deleted.has(path));
     })
     .catch(() => walk(root));
+
+export const exists = (...parts: string[]): Promise<boolean> =>
+  access(join(...parts)).then(
+    () => true,
+    () => false,
+  );

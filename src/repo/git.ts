@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { dirname } from "node:path";
 import { UserError } from "../engine/errors";
 
 export class GitError extends UserError {}
@@ -8,20 +9,15 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** Exit codes up to this one are answers and not failures. */
   okUpTo?: number;
-  signal?: AbortSignal;
 }
 
 /** A hook that runs us has set these for its own repository. */
 export const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
-export function git(
-  cwd: string,
-  args: string[],
-  { input = "", env, okUpTo = 0, signal }: GitOptions = {},
-): Promise<string> {
+export function git(cwd: string, args: string[], { input = "", env, okUpTo = 0 }: GitOptions = {}): Promise<string> {
   const options = {
-    cwd,
-    signal,
+    // Not the workspace: Windows would look there first for a git.exe.
+    cwd: dirname(process.execPath),
     maxBuffer: 2 ** 28,
     windowsHide: true,
     env: { ...process.env, ...NOT_INHERITED, GIT_OPTIONAL_LOCKS: "0", ...env },
@@ -29,7 +25,7 @@ export function git(
   return new Promise((resolve, reject) => {
     const child = execFile(
       "git",
-      ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
+      ["-C", cwd, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
       options,
       (error, stdout, stderr) => {
         if (!error || (typeof error.code === "number" && error.code <= okUpTo)) resolve(stdout);

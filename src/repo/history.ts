@@ -1,6 +1,7 @@
 // Commits that could become tasks: those that changed both source and tests.
-import { access, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { exists } from "./files";
 import { git } from "./git";
 
 const COMMITS_SEARCHED = 1000;
@@ -72,20 +73,19 @@ export async function describeChange(
 
 /** `{files}` stands for a commit's test files. */
 export async function guessTestCommand(root: string): Promise<string> {
-  const has = (name: string): Promise<boolean> =>
-    access(join(root, name)).then(
-      () => true,
-      () => false,
-    );
   const manifest = await readFile(join(root, "package.json"), "utf8").catch(() => "");
   if (/"test"\s*:/.test(manifest))
-    return (await has("pnpm-lock.yaml")) ? "pnpm test" : (await has("yarn.lock")) ? "yarn test" : "npm test";
+    return (await exists(root, "pnpm-lock.yaml"))
+      ? "pnpm test"
+      : (await exists(root, "yarn.lock"))
+        ? "yarn test"
+        : "npm test";
   const byFile = {
     "go.mod": "go test ./...",
     "Cargo.toml": "cargo test",
     "pyproject.toml": "python -m pytest {files}",
     "setup.py": "python -m pytest {files}",
   };
-  for (const [name, command] of Object.entries(byFile)) if (await has(name)) return command;
+  for (const [name, command] of Object.entries(byFile)) if (await exists(root, name)) return command;
   return "";
 }

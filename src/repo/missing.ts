@@ -1,8 +1,8 @@
 // Which references a workspace no longer has. A false alarm costs more than a miss.
-import { access, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Reference } from "../playbook/references";
-import { listFiles } from "./files";
+import { exists, listFiles } from "./files";
 import { git, nulSeparated } from "./git";
 
 const BUILD_OUTPUT = /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|bin|obj|vendor|\.venv|\.git|\.ace)\//;
@@ -52,15 +52,10 @@ export async function missingReferences(root: string, folder: string, references
   const scripts = namesOf("script").length > 0 ? await scriptsIn(root, files) : undefined;
 
   const placesOf = (path: string): string[] => [...new Set([posix.join(folder, path), path])];
-  const exists = (path: string): Promise<boolean> =>
-    access(join(root, path)).then(
-      () => true,
-      () => false,
-    );
   const everyPath = `/${files.join("\n/")}\n`.toLowerCase();
   const absent: string[] = [];
   for (const path of namesOf("path").filter((path) => !BUILD_OUTPUT.test(path))) {
-    if ((await Promise.all(placesOf(path).map(exists))).includes(true)) continue;
+    if ((await Promise.all(placesOf(path).map((path) => exists(root, path)))).includes(true)) continue;
     // Rules often give a path from some package's folder.
     if (!everyPath.includes(`/${path}`.toLowerCase())) absent.push(path);
   }

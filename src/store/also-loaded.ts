@@ -2,13 +2,16 @@
 import { readdir, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { isInside } from "../engine/paths";
 import type { Candidate } from "../engine/ports";
-import { isInside, nameIn, type InstructionFile } from "./instruction-file";
+import { nameIn, type InstructionFile } from "./instruction-file";
 import { readText } from "./text-file";
 
 const MAX_IMPORT_DEPTH = 5;
 const MAX_FILES = 100;
 const IMPORT = /(?<=^|[\s*[(])@([^\s*)\]`]+\.(?:md|mdc|markdown|txt))/gim;
+
+export const isLocalFile = (name: string): boolean => /\.local\.md$/i.test(name);
 
 /** Which files the agents that read `file` also read, from its folder up to the workspace's. */
 async function startingPoints(root: string, { aliases }: InstructionFile): Promise<string[]> {
@@ -45,20 +48,22 @@ export async function alsoLoaded(root: string, file: InstructionFile): Promise<C
   const found: Candidate["elsewhere"] = [];
   const seen = new Set<string>();
 
-  async function visit(path: string, depth: number, isPrivate: boolean): Promise<void> {
+  /** What a personal file imports is personal too. */
+  async function visit(path: string, depth: number, origin: "repository" | "local" | "home"): Promise<void> {
     const real = await realpath(path).catch(() => undefined);
     if (!real || seen.has(real) || seen.size >= MAX_FILES || !/\.(?:md|mdc|markdown|txt)$/i.test(real)) return;
     // A repository's own files may not lead outside it.
-    if (!isPrivate && real !== file.path && !isInside(root, real)) return;
+    if (origin !== "home" && real !== file.path && !isInside(root, real)) return;
     seen.add(real);
     const text = await readText(real, 1).catch(() => "");
     const name = isInside(root, real) ? nameIn(root, real) : real.replace(homedir(), "~");
-    if (real !== file.path) found.push({ name, text, isPrivate: isPrivate || /\.local\.md$/i.test(name) });
+    const own = origin === "repository" && [path, name].some(isLocalFile) ? "local" : origin;
+    if (real !== file.path) found.push({ name, text, isPrivate: own !== "repository" });
     const imports = depth < MAX_IMPORT_DEPTH ? text.replace(/^(```|~~~)[^]*?^\1/gm, "").matchAll(IMPORT) : [];
-    for (const [, target] of imports) await visit(resolve(dirname(real), target!), depth + 1, isPrivate);
+    for (const [, target] of imports) await visit(resolve(dirname(real), target!), depth + 1, own);
   }
 
-  for (const path of [file.path, ...(await startingPoints(root, file))]) await visit(path, 0, false);
-  for (const path of personalFiles(file)) await visit(path, 0, true);
+  for (const path of [file.path, ...(await startingPoints(root, file))]) await visit(path, 0, "repository");
+  for (const path of personalFiles(file)) await visit(path, 0, "home");
   return found;
 }

@@ -1,7 +1,8 @@
 // Finding the file that holds, or will hold, a workspace's playbook.
 import { readdir, realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../engine/errors";
+import { isInside } from "../engine/paths";
 import { parsePlaybook } from "../playbook/parse";
 import { ignoreMissing, MAX_INSTRUCTION_MB, readText } from "./text-file";
 
@@ -30,11 +31,6 @@ export interface InstructionFile {
 
 export const isUsualName = (name: string): boolean =>
   USUAL_PATHS.some((path) => path.toLowerCase().split("/").includes(name.toLowerCase()));
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 export const nameIn = (root: string, path: string): string => relative(root, path).split(sep).join("/");
 

@@ -57,8 +57,9 @@ export async function prepareToWrite(root: string, path: string): Promise<void> 
   await mkdir(dirname(path), { recursive: true });
   for (const [name, text] of Object.entries({ ".gitignore": "*\n", format: `${FORMAT}\n` })) {
     const file = join(stateFolder(root), name);
-    // An empty one is what a crash or a full disk left, and it would let git take private excerpts.
-    if (!(await lstat(file).catch(ignoreMissing))?.size) await writeFile(file, text);
+    // Any other .gitignore, from a crash or a clone, would let git take private excerpts.
+    await assertNoLinks(root, file);
+    if ((await readFile(file, "utf8").catch(ignoreMissing)) !== text) await writeFile(file, text);
   }
 }
 

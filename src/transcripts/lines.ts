@@ -5,11 +5,7 @@ const MAX_LINE_BYTES = 8 * 2 ** 20;
 const NEWLINE = 10;
 
 /** Calls `onLine` with each line's bytes, or with undefined for one that is too long, until it gives false. */
-export async function forEachLine(
-  path: string,
-  onLine: (line: Buffer | undefined) => boolean,
-  signal?: AbortSignal,
-): Promise<void> {
+export async function forEachLine(path: string, onLine: (line: Buffer | undefined) => boolean): Promise<void> {
   let parts: Buffer[] = [];
   let size = 0;
   function add(part: Buffer): void {
@@ -21,7 +17,7 @@ export async function forEachLine(
     [parts, size] = [[], 0];
     return line;
   }
-  for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024, signal }) as AsyncIterable<Buffer>) {
+  for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024 }) as AsyncIterable<Buffer>) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       add(chunk.subarray(start, end));

@@ -1,7 +1,8 @@
 // Where agents keep their transcripts. A file's own records have the last word on whose it is.
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { isInside } from "../engine/paths";
 import { fileURLToPath } from "node:url";
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
@@ -13,8 +14,7 @@ import type { Transcript } from "./turns";
 const MAX_FOLDER_NAME = 200;
 
 export const isWithin = (roots: string[], cwd: string): boolean =>
-  isAbsolute(cwd) &&
-  roots.map((root) => relative(root, cwd)).some((way) => way.split(sep)[0] !== ".." && !isAbsolute(way));
+  isAbsolute(cwd) && roots.some((root) => isInside(root, cwd));
 
 const namesIn = (folder: string, recursive = false): Promise<string[]> =>
   readdir(folder, { recursive }).catch(() => []);

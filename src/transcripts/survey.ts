@@ -39,7 +39,6 @@ export async function survey(
   transcripts: Transcript[],
   roots: string[],
   known: Partial<Survey["files"]>,
-  signal?: AbortSignal,
 ): Promise<Survey> {
   const isOurs = (cwd: string): boolean => isWithin(roots, cwd);
   const result: Survey = { files: {}, transcripts: 0, records: 0, skipped: 0, turns: [] };
@@ -56,7 +55,6 @@ export async function survey(
       const found: TurnSummary[] = [];
       const read = await readTurns(transcript, {
         isOurs,
-        signal,
         onTurn({ id, conversation, start, previous, at = file.mtime.toISOString(), signals, isOpen }) {
           found.push({
             id,
@@ -67,7 +65,7 @@ export async function survey(
             isOpen,
           });
         },
-      }).catch(() => void signal?.throwIfAborted());
+      }).catch(() => undefined);
       if (!read) continue;
       summary = { ...read, stamp: stampFor(read), turns: found };
     }
@@ -91,14 +89,13 @@ export async function survey(
   return result;
 }
 
-export async function episodesOf(chosen: Survey["turns"], signal?: AbortSignal): Promise<Episode[]> {
+export async function episodesOf(chosen: Survey["turns"]): Promise<Episode[]> {
   const episodes = new Map<string, Episode>();
   for (const transcript of new Set(chosen.map(({ transcript }) => transcript))) {
     const wanted = new Map(chosen.filter((turn) => turn.transcript === transcript).map((turn) => [turn.id, turn]));
     const starts = new Set([...wanted.values()].flatMap(({ starts }) => starts));
     await readTurns(transcript, {
       isOurs: () => true,
-      signal,
       keepsSteps: (start) => starts.has(start),
       onTurn(turn) {
         if (wanted.has(turn.id)) episodes.set(turn.id, toEpisode(turn, wanted.get(turn.id)!.at, transcript));

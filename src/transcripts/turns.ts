@@ -39,7 +39,6 @@ export interface ReadOptions {
   isOurs(cwd: string): boolean;
   keepsSteps?(start: string): boolean;
   onTurn(turn: Turn): void;
-  signal?: AbortSignal;
 }
 
 export interface ReadResult {
@@ -102,20 +101,16 @@ export async function readTurns({ path, format }: Transcript, options: ReadOptio
 
   const isElsewhere = (): boolean => reader.cwd !== undefined && !options.isOurs(reader.cwd);
   let isChecked = false;
-  await forEachLine(
-    path,
-    (bytes) => {
-      line++;
-      if (bytes && bytes.length < 4 && !bytes.toString().trim()) return true;
-      const steps = stepsOn(bytes);
-      if (!isChecked && isElsewhere()) return false;
-      isChecked = reader.cwd !== undefined;
-      counts[steps ? "records" : "skipped"]++;
-      steps?.forEach(take);
-      return true;
-    },
-    options.signal,
-  );
+  await forEachLine(path, (bytes) => {
+    line++;
+    if (bytes && bytes.length < 4 && !bytes.toString().trim()) return true;
+    const steps = stepsOn(bytes);
+    if (!isChecked && isElsewhere()) return false;
+    isChecked = reader.cwd !== undefined;
+    counts[steps ? "records" : "skipped"]++;
+    steps?.forEach(take);
+    return true;
+  });
   if (!isElsewhere()) {
     reader.finish?.().forEach(take);
     conversations.forEach(endTurn);

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { accept } from "../../src/app/decisions";
 import { findInstructionFile } from "../../src/store/instruction-file";
+import { cli } from "../support/cli";
 import { folder } from "../support/folder";
 import { propose, region } from "../support/playbooks";
 import { openProject, workspace } from "../support/workspace";
@@ -63,6 +64,24 @@ describe("the ledger", () => {
     expect(existsSync(path(".ace"))).toBe(false);
     await propose(["A."]);
     expect([read(".ace/state/.gitignore"), read(".ace/state/format")]).toEqual(["*\n", "1\n"]);
+  });
+
+  test("a clone's own .gitignore cannot let git see the state", async () => {
+    const { propose, read } = await workspace({ "CLAUDE.md": "", ".ace/state/.gitignore": "#\n" });
+    await propose(["A."]);
+    expect(read(".ace/state/.gitignore")).toBe("*\n");
+  });
+
+  test("what a personal file imports is personal", async () => {
+    const { project } = await workspace({ "CLAUDE.md": "", "CLAUDE.local.md": "@me.md", "me.md": "Mine." });
+    expect(await project.alsoLoaded()).toContainEqual({ name: "me.md", text: "Mine.", isPrivate: true });
+  });
+
+  test("export cannot replace the instruction file through a link", async () => {
+    const { root, path, text } = await workspace({ "AGENTS.md": "# Own\n" });
+    symlinkSync("AGENTS.md", path("CLAUDE.md"));
+    const { stderr } = await cli(root, ["export", "--out", "CLAUDE.md"]);
+    expect([stderr, text()]).toEqual([expect.stringContaining("instruction file itself"), "# Own\n"]);
   });
 
   test("several writers at once lose nothing, and share no id", async () => {

@@ -85,7 +85,7 @@ test("a rule of the user's own is flagged, through one of VS Code's language mod
   expect(await window.sidebar.getByRole("treeitem").count()).toBe(0);
   await window.sidebar.getByRole("button", { name: "Show", exact: true }).click();
   expect(await window.sidebar.getByRole("treeitem").innerText()).toMatch(
-    /Your rule\s+ignored in 2 conversations\s+You said: never edit/,
+    /Your rule\s+ignored in 2 conversations[^]*You said: never edit/,
   );
   expect(await (await window.hover("Never edit files")).innerText()).toMatch(
     /ignored in 2 conversations[^]*never edit files under generated/,
