@@ -21,10 +21,19 @@ export function put(path: string, text: string): void {
 }
 
 /** The built command line, as a whole process, with a scratch home. */
-export async function timeCli<T>(cwd: string, args: string[], home = scratch()): Promise<{ seconds: number; json: T }> {
+export async function timeCli<T>(
+  cwd: string,
+  args: string[],
+  home = scratch(),
+  nodeFlags: string[] = [],
+): Promise<{ seconds: number; json: T }> {
   const start = performance.now();
   const options = { cwd, env: { HOME: home, PATH: process.env.PATH }, maxBuffer: 2 ** 30 };
-  const { stdout } = await promisify(execFile)(process.execPath, [resolve("dist/cli.js"), ...args, "--json"], options);
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    [...nodeFlags, resolve("dist/cli.js"), ...args, "--json"],
+    options,
+  );
   return { seconds: round((performance.now() - start) / 1000, 2), json: JSON.parse(stdout) as T };
 }
 

@@ -1,6 +1,6 @@
 // 1 GB of transcripts in Claude Code's format: the sample conversations, repeated with new ids and realistic outputs.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { findUnread } from "../../src/app/conversations";
 import { diskDocuments } from "../../src/app/documents";
 import { Project } from "../../src/app/project";
@@ -53,10 +53,14 @@ export async function transcripts(): Promise<Row[]> {
       settings: readSettings((name) => (name === "maxEpisodes" ? maxEpisodes : undefined)),
     });
 
+  const preview = ["evolve", "--from", "transcripts", "--preview"];
+  const cold = await timeCli(root, preview, home, ["--require", resolve("scripts/bench/peak-memory.cjs")]);
+  const peakMB = round(Number(readFileSync(join(home, "peak"), "utf8")) / 1e6);
+  rmSync(join(root, ".ace"), { recursive: true, force: true });
+
   const first = await timeHere(() => plan());
-  const peakMB = round(process.resourceUsage().maxRSS / 1024);
   const rescan = await timeHere(() => findUnread(project));
-  const cli = await timeCli(root, ["evolve", "--from", "transcripts", "--preview"], home);
+  const cli = await timeCli(root, preview, home);
   const uncapped = await timeHere(() => plan(1e9));
   const share = (text = ""): string => `${round((100 * text.length) / bytes, 4)}%`;
   return [
@@ -64,10 +68,10 @@ export async function transcripts(): Promise<Row[]> {
       case: `first plan, ${round(bytes / 1e6)} MB`,
       seconds: first.seconds,
       stallMs: first.stallMs,
-      peakMB,
       sent: share(first.result.preview),
     },
     { case: `rescan, ${rescan.result.total} turns`, seconds: rescan.seconds, stallMs: rescan.stallMs },
+    { case: "first plan, command line", seconds: cold.seconds, peakMB },
     { case: "next plan, command line", seconds: cli.seconds },
     { case: "every turn, no cap", seconds: uncapped.seconds, sent: share(uncapped.result.preview) },
   ];
