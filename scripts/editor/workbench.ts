@@ -47,9 +47,19 @@ export class Window {
     await this.page.mouse.move(0, 0);
     // A key pressed inside a webview reaches the workbench late, or not at all.
     await this.page.locator(".part.statusbar").click({ position: { x: VIEWPORT.width / 2, y: 10 } });
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.pick(title);
+    // A palette that opens before the extensions have loaded does not list their commands.
+    for (let tries = 1; ; tries++) {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`);
+      const isListed = await this.choice(title)
+        .waitFor({ timeout: 5000 })
+        .then(
+          () => true,
+          () => false,
+        );
+      if (isListed || tries === 6) return this.pick(title);
+      await this.page.keyboard.press("Escape");
+    }
   }
 
   choice(text: string | RegExp): Locator {

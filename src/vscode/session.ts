@@ -1,4 +1,5 @@
 // One workspace folder: its instruction file, kept current as files, settings and the ledger change.
+import { unwatchFile, watchFile } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename } from "node:path";
 import * as vscode from "vscode";
@@ -33,6 +34,7 @@ export class Session implements vscode.Disposable {
   private readonly afterTyping = debounced(300, () => this.refresh({ fileChanged: true }));
   private readonly afterFileEvent = throttled(100, () => this.refresh({ relocate: true, fileChanged: true }));
   private readonly afterLedgerEvent = throttled(150, () => this.refresh());
+  private ledgerWatch?: vscode.Disposable;
   private readonly disposables: vscode.Disposable[];
 
   constructor(
@@ -140,9 +142,18 @@ export class Session implements vscode.Disposable {
     });
     if (JSON.stringify(file) === JSON.stringify(this.project?.file)) return;
     this.project = file && new Project(root, file, editorDocuments, () => this.afterLedgerEvent.request());
+    this.ledgerWatch?.dispose();
+    this.ledgerWatch = this.project && pollFile(this.project.ledger.path, () => this.afterLedgerEvent.request());
   }
 
   dispose(): void {
+    this.ledgerWatch?.dispose();
     for (const disposable of this.disposables) disposable.dispose();
   }
+}
+
+/** VS Code's watcher can miss a file for good when the folders above it were all made at once. */
+function pollFile(path: string, onChange: () => void): vscode.Disposable {
+  watchFile(path, { interval: 1000, persistent: false }, onChange);
+  return new vscode.Disposable(() => unwatchFile(path, onChange));
 }

@@ -34,14 +34,15 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     this.view = view;
     loadPage(view.webview, this.extensionUri, "sidebar");
     view.webview.onDidReceiveMessage((message) => reportErrors(() => this.receive(Intent.parse(message))));
+    // The page's first request can arrive before the view counts as visible.
+    view.onDidChangeVisibility(() => this.sendAll());
     view.onDidDispose(() => (this.view = undefined));
   }
 
   private async receive(intent: Intent): Promise<void> {
     if (intent.type === "browse") {
       this.browsing = intent;
-      this.sendRun();
-      return this.sendWorkspace();
+      return this.sendAll();
     }
     const reply = await carryOut(intent, this.sessions);
     if (reply) this.send(reply);
@@ -49,6 +50,11 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   private send(update: Update): void {
     if (this.view?.visible) void this.view.webview.postMessage(update);
+  }
+
+  private sendAll(): void {
+    this.sendRun();
+    this.sendWorkspace();
   }
 
   private sendRun(): void {

@@ -8,7 +8,11 @@ import { completion, endpoint } from "../support/endpoint";
 import { folder } from "../support/folder";
 import { agent, answerPrompt, CORRECTION, installSamples, RULE, user, writeConversation } from "../support/transcripts";
 
+/** An extension can offer a language model only from VS Code 1.104, which is code-server 4.104. */
+const canOfferModels = !(Number(process.env.ACE_CODE_SERVER_VERSION?.split(".")[1]) < 104);
+
 const editor = sharedEditor(async () => {
+  if (!canOfferModels) return {};
   const provider = resolve(".cache/scripted-model.vsix");
   await createVSIX({
     cwd: resolve("test/fixtures/language-model"),
@@ -66,31 +70,34 @@ test("from no file to an accepted bullet, with a preview first and no second cal
   expect(server.requests).toHaveLength(calls);
 });
 
-test("a rule of the user's own is flagged, through one of VS Code's language models", async () => {
-  const server = await endpoint(({ body }) => {
-    const breaks = server.requests.length === 2;
-    return {
-      body: breaks
-        ? { text: `{"key_insight": "Half a reply.", "quote": "${CORRECTION}"}`, thenThrow: true }
-        : { text: answerPrompt(body.prompt) },
-    };
-  });
-  const { root } = shop({ "CLAUDE.md": `# Shop\n${"\n".repeat(10)}- ${RULE}\n` });
-  const window = await editor.open(root, "CLAUDE.md", { scriptedModelUrl: server.origin });
-  await window.command("ACE: Evolve");
-  await window.pick("VS Code's language models");
-  await window.pick("scripted/tiny");
-  await startAndConsent(window, "scripted, through VS Code");
+test.runIf(canOfferModels)(
+  "a rule of the user's own is flagged, through one of VS Code's language models",
+  async () => {
+    const server = await endpoint(({ body }) => {
+      const breaks = server.requests.length === 2;
+      return {
+        body: breaks
+          ? { text: `{"key_insight": "Half a reply.", "quote": "${CORRECTION}"}`, thenThrow: true }
+          : { text: answerPrompt(body.prompt) },
+      };
+    });
+    const { root } = shop({ "CLAUDE.md": `# Shop\n${"\n".repeat(10)}- ${RULE}\n` });
+    const window = await editor.open(root, "CLAUDE.md", { scriptedModelUrl: server.origin });
+    await window.command("ACE: Evolve");
+    await window.pick("VS Code's language models");
+    await window.pick("scripted/tiny");
+    await startAndConsent(window, "scripted, through VS Code");
 
-  expect(await window.sidebar.getByRole("treeitem").count()).toBe(0);
-  await window.sidebar.getByRole("button", { name: "Show", exact: true }).click();
-  expect(await window.sidebar.getByRole("treeitem").innerText()).toMatch(
-    /Your rule\s+ignored in 2 conversations[^]*You said: never edit/,
-  );
-  expect(await (await window.hover("Never edit files")).innerText()).toMatch(
-    /ignored in 2 conversations[^]*never edit files under generated/,
-  );
-});
+    expect(await window.sidebar.getByRole("treeitem").count()).toBe(0);
+    await window.sidebar.getByRole("button", { name: "Show", exact: true }).click();
+    expect(await window.sidebar.getByRole("treeitem").innerText()).toMatch(
+      /Your rule\s+ignored in 2 conversations[^]*You said: never edit/,
+    );
+    expect(await (await window.hover("Never edit files")).innerText()).toMatch(
+      /ignored in 2 conversations[^]*never edit files under generated/,
+    );
+  },
+);
 
 test("the real claude CLI serves as the model", async () => {
   const server = await endpoint(anthropicAnswers((prompt) => answerPrompt(prompt)));

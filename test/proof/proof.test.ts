@@ -39,7 +39,7 @@ describe("the paired test", () => {
     [10, 1],
     [30, 3],
     [100, 3],
-  ])("at most 5%% of bullets with no effect get a verdict on %i tasks × %i", (count, repeats) => {
+  ])("at most one in twenty bullets with no effect gets a verdict on %i tasks × %i", (count, repeats) => {
     const verdicts = Array.from(
       { length: 1000 },
       (_, seed) => effectOf(noisyDifferences(seed, count, repeats, 0)).verdict,
