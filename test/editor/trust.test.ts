@@ -1,6 +1,6 @@
 // A hostile clone, several writers, and a reload, in a real VS Code.
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SIMULATED_MODELS, startSimulator } from "../../scripts/simulator/server";
 import { createWorld, EXAMPLE, workspaceFiles } from "../../scripts/simulator/world";
 import { cli } from "../support/cli";
@@ -98,6 +98,13 @@ describe("a trusted window", () => {
       "both.code-workspace": JSON.stringify({ folders: [{ path: first.root }, { path: second.root }] }),
     });
     const window = await editor.open(both.path("both.code-workspace"));
+    // On a workspace file's first load, code-server can start its extensions with no folders and never tell them more.
+    const isLoaded = window.page.locator(".statusbar-item", { hasText: "0 bullets" });
+    await vi.waitFor(
+      () =>
+        isLoaded.waitFor({ timeout: 15_000 }).catch((error) => window.page.reload().then(() => Promise.reject(error))),
+      { timeout: 90_000 },
+    );
     await window.showSidebar();
     await window.sidebar.getByTitle("Switch the instruction file").click();
     await window.pick("system.md");
