@@ -10,29 +10,36 @@ import { Quote } from "./quote";
 const SHOWN_AT_FIRST = 1;
 const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", context: " " };
 
+/** Leaves out those with no text. */
+export const Facts = ({ of }: { of: Record<string, string | undefined> }): VNode => (
+  <>
+    {Object.entries(of).map(
+      ([name, text]) =>
+        text && (
+          <div key={name}>
+            <span class="muted">{name}:</span> {text}
+          </div>
+        ),
+    )}
+  </>
+);
+
 function Evidence({ label, outcome, question, answer, expected, mistake, cause, insight, quote }: EvidenceView): VNode {
-  const facts = Object.entries({
+  const facts = {
     Task: question,
     Answered: answer,
     Expected: expected,
     Mistake: mistake,
     Cause: cause,
     Insight: insight,
-  });
+  };
   return (
     <div class="evidence">
       <div>
         <strong>{label}</strong> <span class="muted">{outcome}</span>
       </div>
       {quote && <Quote {...quote} />}
-      {facts.map(
-        ([name, text]) =>
-          text && (
-            <div key={name}>
-              <span class="muted">{name}:</span> {text}
-            </div>
-          ),
-      )}
+      <Facts of={facts} />
     </div>
   );
 }

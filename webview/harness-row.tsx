@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { someOf, verdictName } from "../src/protocol/format";
 import type { HarnessView } from "../src/protocol/views";
-import { Diff } from "./details";
+import { Diff, Facts } from "./details";
 
 export function HarnessBody({
   item: { edits, files, replaces },
@@ -40,19 +40,14 @@ export function HarnessBody({
                 <span class="muted">
                   {edit.change_type.replace("_", " ")}, {edit.constraint_level.replace("_", " ")}
                 </span>
-                {Object.entries({
-                  File: edit.component,
-                  Failure: edit.failure_pattern_addressed,
-                  "Should fix": edit.predicted_task_fixes.join(", "),
-                  "May break": edit.predicted_regressions.join(", "),
-                }).map(
-                  ([name, text]) =>
-                    text && (
-                      <div key={name}>
-                        <span class="muted">{name}:</span> {text}
-                      </div>
-                    ),
-                )}
+                <Facts
+                  of={{
+                    File: edit.component,
+                    Failure: edit.failure_pattern_addressed,
+                    "Should fix": edit.predicted_task_fixes.join(", "),
+                    "May break": edit.predicted_regressions.join(", "),
+                  }}
+                />
               </div>
             ))}
           {files.map(({ path, diff }) => (
