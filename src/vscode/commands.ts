@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { acceptAny } from "../app/accepting";
 import { castVote, fixDuplicateIds, retire, saveCounts } from "../app/decisions";
@@ -80,8 +81,14 @@ export function registerCommands(services: Services): vscode.Disposable {
     createFile: (given) => createFile(at(given)),
     chooseModel: () => chooseModel(keys),
     setApiKey,
-    walkthrough: () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", "ace-playbook.ace-playbook#start"),
+    async walkthrough() {
+      const open = (): Thenable<unknown> =>
+        vscode.commands.executeCommand("workbench.action.openWalkthrough", "ace-playbook.ace-playbook#start");
+      // In a window that has shown no walkthrough yet, the first call only loads them, and shows VS Code's own.
+      await open();
+      await sleep(500);
+      await open();
+    },
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
