@@ -1,10 +1,13 @@
 // The record with which the `claude` CLI ends, in both of its JSON formats.
 import * as z from "zod/mini";
 import { CallFailed, ModelUnavailable } from "../engine/errors";
+import { parseJson } from "../engine/json";
 import type { Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import { redactSecrets } from "../playbook/secrets";
 import type { Exit } from "./process";
+
+const NO_ACCESS = /not logged in|failed to authenticate|invalid api key|run \/login|credit balance/i;
 
 const tokens = z.catch(z.number(), 0);
 
@@ -25,15 +28,7 @@ const Result = z.object({
   ),
 });
 
-export function jsonLines(text: string): unknown[] {
-  return text.split("\n").flatMap((line) => {
-    try {
-      return [JSON.parse(line) as unknown].flat();
-    } catch {
-      return [];
-    }
-  });
-}
+export const jsonLines = (text: string): unknown[] => text.split("\n").flatMap((line) => parseJson(line) ?? []);
 
 export const briefly = (text: string): string => clip(redactSecrets(text.trim()), 400);
 
@@ -48,8 +43,7 @@ export function claudeResult({ stdout, stderr, code, timedOut }: Exit): z.output
   if (!result) throw new CallFailed(`The claude CLI ended with code ${code} and no result. ${briefly(stderr)}`);
   if (result.is_error && !result.subtype.startsWith("error_max_")) {
     const message = `The claude CLI failed: ${briefly(result.result || result.subtype)}`;
-    const isLasting =
-      [401, 403, 404, 429].includes(result.api_error_status) || /not logged in|credit balance/i.test(result.result);
+    const isLasting = [401, 403, 404, 429].includes(result.api_error_status) || NO_ACCESS.test(result.result);
     // The CLI has retried already.
     throw isLasting ? new ModelUnavailable(message) : new CallFailed(message, { permanent: true });
   }

@@ -1,6 +1,6 @@
 // How each agent is started in a copy, and how its output is read. None has its permission checks or sandbox turned off.
 import { formatRemarks } from "../engine/episode";
-import { CallFailed, ModelUnavailable } from "../engine/errors";
+import { CallFailed, ModelUnavailable, RATE_LIMITED } from "../engine/errors";
 import type { AgentJob, Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
@@ -15,7 +15,7 @@ import { shellCommand, type Exit, type Launch } from "./process";
 
 const MAX_TRACE_STEPS = 60;
 const CODEX_UNAVAILABLE =
-  /\b(?:40[1-4]|429)\b|unexpected argument|usage limit|quota exceeded|out of credits|spend cap/i;
+  /\b(?:40[1-4]|429)\b|unexpected argument|usage limit|quota exceeded|out of credits|spend cap|sign in again|upgrade to plus|model is not supported|missing environment variable/i;
 
 export type AgentChoice =
   | { agent: "claude" | "codex"; program: string; model?: string; allow?: string[] }
@@ -112,9 +112,9 @@ function readCodex({ stdout, stderr, code, wasStopped }: Exit): ReturnType<Agent
   const end = events.findLast(({ type }) => type === "turn.completed" || type === "turn.failed");
   if (!wasStopped && end?.type !== "turn.completed") {
     const message = `Codex failed: ${briefly(string(fields(end?.error).message) || stderr || `exit code ${code}`)}`;
-    throw CODEX_UNAVAILABLE.test(message)
-      ? new ModelUnavailable(message)
-      : new CallFailed(message, { permanent: true });
+    if (CODEX_UNAVAILABLE.test(message)) throw new ModelUnavailable(message);
+    // Codex has retried already, except at capacity.
+    throw new CallFailed(message, /at capacity/i.test(message) ? RATE_LIMITED : { permanent: true });
   }
   const steps = events.filter(({ type }) => type === "item.completed").flatMap(({ item }) => codexSteps(fields(item)));
   const { input_tokens = 0, cached_input_tokens = 0, output_tokens = 0 } = fields(end?.usage);

@@ -1,13 +1,13 @@
 // Every model call goes through here: replay, concurrency, retries and the spending cap.
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import PQueue from "p-queue";
 import { estimateTokens } from "../playbook/measure";
 import { digest } from "./digest";
 import { CallFailed, ModelUnavailable, SpendingCapReached } from "./errors";
 import type { RunEvent } from "./events";
 import type { Model, ModelReply, ModelRequest, Usage, Workshop } from "./ports";
 import type { Settings } from "./settings";
+import { Slots } from "./slots";
 
 const MAX_TRIES = 4;
 const FIRST_BACKOFF_MS = 250;
@@ -40,7 +40,7 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
   const halt = new AbortController();
   const signal = AbortSignal.any([ports.signal, halt.signal]);
   setMaxListeners(0, signal);
-  const slots = new PQueue({ concurrency: settings.concurrency });
+  const slots = new Slots(settings.concurrency);
   const firstCalls = new Map<string, Promise<unknown>>();
   let tokensSpent = 0;
   const isCapped = (): boolean => tokensSpent >= (settings.spendingCap ?? Infinity);
@@ -53,6 +53,7 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
     try {
       const reply = await (prompt.send?.(signal) ??
         model.complete({ role, system, user, schema, sampled: tries > 1 || prompt.sampled === true }, signal));
+      slots.noteAnswer();
       usage = reply.usage ?? estimateUsage(prompt, reply.text);
       tokensSpent += usage.inputTokens + usage.outputTokens;
       if (reply.cutOff) throw new CallFailed("The reply was cut off.");
@@ -63,6 +64,7 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof CallFailed) {
+        if (error.hints.overloaded) slots.noteOverload();
         emit({ type: "call-failed", key, role, message: error.message, final: isFinal(error, tries), usage });
         if (error.hints.unreachable && isFinal(error, tries)) halt.abort(new ModelUnavailable(error.message));
       } else halt.abort(error);

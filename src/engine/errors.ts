@@ -1,11 +1,20 @@
 /** The user can put it right, and the message says how. */
 export class UserError extends Error {}
 
+interface FailureHints {
+  retryAfterMs?: number;
+  /** The same call would fail again. */
+  permanent?: boolean;
+  unreachable?: boolean;
+  /** Fewer calls at once might get through. */
+  overloaded?: boolean;
+}
+
 /** One call gave nothing usable. The run goes on without it, and learns nothing from it. */
 export class CallFailed extends Error {
   constructor(
     message: string,
-    readonly hints: { retryAfterMs?: number; permanent?: boolean; unreachable?: boolean } = {},
+    readonly hints: FailureHints = {},
   ) {
     super(message);
   }
@@ -30,4 +39,4 @@ export function keepCallFailure(error: unknown): CallFailed {
 }
 
 /** For a rate limit that names no wait. Most are counted by the minute, and the waits between tries then span one. */
-export const RATE_LIMIT_WAIT_MS = 20_000;
+export const RATE_LIMITED = { retryAfterMs: 20_000, overloaded: true };

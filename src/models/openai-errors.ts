@@ -1,11 +1,19 @@
 // Sorts an endpoint's errors into those that cost one call and those that end the run.
 import { APIConnectionError, APIError } from "openai";
-import { CallFailed, KeyRefused, messageOf, ModelUnavailable, RATE_LIMIT_WAIT_MS } from "../engine/errors";
+import { CallFailed, KeyRefused, messageOf, ModelUnavailable, RATE_LIMITED } from "../engine/errors";
 import { clip } from "../engine/roles/blocks";
 import { REDACTED, redactSecrets } from "../playbook/secrets";
 
+export const RAISE_CONTEXT =
+  "Raise its context size: OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, Context Length in LM Studio.";
+
 const MAX_WAIT_MS = 120_000;
 const NO_CREDIT = /insufficient_quota|credit.balance|(?:spend|usage)_limit|(?:key|budget) limit exceeded/i;
+const NO_ACCESS = /virtual network|authentication is disabled/i;
+/** What llama.cpp and Ollama say, in a 5xx, when they are full. */
+const FULL = /server busy|context size has been exceeded/i;
+const LOADING = /loading model/i;
+const TOO_LONG = /exceeds the available context|longer than the context length/i;
 const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|CONNECT_TIMEOUT|CERT|bad port/i;
 
 export function classifyError(
@@ -32,8 +40,11 @@ export function classifyError(
     return new ModelUnavailable(
       `${baseUrl} has no ${model ? `model "${model}"` : "list of models"}, or the URL is wrong: ${detail}`,
     );
+  if (status === 403 && NO_ACCESS.test(described)) return new ModelUnavailable(`${origin} refuses access: ${detail}`);
+  const overloaded = status === 429 || FULL.test(described);
   const retryAfterMs =
-    retryAfter(error.headers as Headers | undefined) ?? (status === 429 ? RATE_LIMIT_WAIT_MS : undefined);
+    retryAfter(error.headers as Headers | undefined) ??
+    (overloaded || LOADING.test(described) ? RATE_LIMITED.retryAfterMs : undefined);
   // With a wait, OpenRouter's 402 means only that calls in flight have reserved the balance.
   if ((status === 402 && retryAfterMs === undefined) || NO_CREDIT.test(`${error.type} ${error.code} ${described}`))
     return new ModelUnavailable(`${origin} says that the account is out of credit: ${detail}`);
@@ -41,7 +52,8 @@ export function classifyError(
     return new ModelUnavailable(`${origin} asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes: ${detail}`);
   }
   const isTransient = status >= 500 || [402, 408, 409, 425, 429].includes(status);
-  return new CallFailed(`${origin} answered ${detail}`, { retryAfterMs, permanent: !isTransient });
+  const advice = TOO_LONG.test(described) ? ` ${RAISE_CONTEXT}` : "";
+  return new CallFailed(`${origin} answered ${detail}${advice}`, { retryAfterMs, overloaded, permanent: !isTransient });
 }
 
 /** A gateway that has already sent 200 reports a failure in the body. */

@@ -3,6 +3,7 @@ import type { ChatCompletion } from "openai/resources/chat/completions";
 import { CallFailed, ModelUnavailable } from "../engine/errors";
 import type { ModelReply, ModelRequest } from "../engine/ports";
 import { estimateTokens } from "../playbook/measure";
+import { RAISE_CONTEXT } from "./openai-errors";
 
 export function toReply(completion: Partial<ChatCompletion> | null, request: ModelRequest, model: string): ModelReply {
   const choice = completion?.choices?.[0];
@@ -39,7 +40,6 @@ function assertPromptWasRead(tokensRead: number, { system, user }: ModelRequest,
   const tokensSent = isContextSize ? estimateTokens((system + user).replace(/(.)\1{2,}/g, "$1")) : 0;
   if (!isContextSize || tokensRead > 0.6 * tokensSent) return;
   throw new ModelUnavailable(
-    `${model} read only ${tokensRead} of about ${tokensSent} tokens, so the server cut the prompt. Raise its context size: ` +
-      "OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, Context Length in LM Studio.",
+    `${model} read only ${tokensRead} of about ${tokensSent} tokens, so the server cut the prompt. ${RAISE_CONTEXT}`,
   );
 }

@@ -58,7 +58,9 @@ export function createOpenAiModel(endpoint: Endpoint, names: Record<Role, string
       throwErrorInBody(completion);
     } catch (error) {
       signal.throwIfAborted();
-      if (call.signal.aborted) throw new CallFailed(`${model} gave no reply within ${timeoutMs / 1000} s.`);
+      // A local server queues what it cannot serve at once, and that wait counts too.
+      if (call.signal.aborted)
+        throw new CallFailed(`${model} gave no reply within ${timeoutMs / 1000} s.`, { overloaded: true });
       const concession = concede(dialect, error);
       if (!concession) throw classifyError(error, endpoint, model);
       // Another call may have adapted further meanwhile.

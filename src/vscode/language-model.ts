@@ -1,10 +1,12 @@
 // The language models that VS Code itself offers, such as Copilot's.
 import * as vscode from "vscode";
-import { CallFailed, messageOf, ModelUnavailable, RATE_LIMIT_WAIT_MS } from "../engine/errors";
+import { CallFailed, messageOf, ModelUnavailable, RATE_LIMITED } from "../engine/errors";
 import type { Model, Role } from "../engine/ports";
 import { estimateTokens } from "../playbook/measure";
 
 const JUSTIFICATION = "ACE Playbook uses it to learn rules for your instruction file.";
+
+const PROMPT_REFUSED = /exceeds token limit|off_topic|Responsible AI/;
 
 export const languageModelName = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
@@ -56,13 +58,13 @@ function classify(error: unknown, name: string): Error {
   // Copilot marks these two only by name.
   const kind = error instanceof Error ? error.name : "";
   if (kind === "ChatQuotaExceeded") return new ModelUnavailable(`${name} has no quota left: ${messageOf(error)}`);
-  if (kind === "ChatRateLimited")
-    return new CallFailed(`${name} is rate-limited: ${messageOf(error)}`, { retryAfterMs: RATE_LIMIT_WAIT_MS });
+  if (kind === "ChatRateLimited") return new CallFailed(`${name} is rate-limited: ${messageOf(error)}`, RATE_LIMITED);
   const reasons: Partial<Record<string, string>> = {
     NoPermissions: `ACE Playbook is not allowed to use ${name}. Allow it under Accounts, Manage Language Model Access.`,
     Blocked: `${name} is blocked, perhaps by a quota: ${messageOf(error)}`,
     NotFound: `${name} is no longer offered. Run ACE: Choose Model.`,
   };
   const reason = error instanceof vscode.LanguageModelError ? reasons[error.code] : undefined;
-  return reason ? new ModelUnavailable(reason) : new CallFailed(`${name} failed: ${messageOf(error)}`);
+  if (reason) return new ModelUnavailable(reason);
+  return new CallFailed(`${name} failed: ${messageOf(error)}`, { permanent: PROMPT_REFUSED.test(messageOf(error)) });
 }

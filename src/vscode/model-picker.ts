@@ -120,10 +120,10 @@ async function offeredModels(baseUrl: string, keys: Keys): Promise<string[] | un
   const { listModels } = await import("../models/openai");
   try {
     const listing = listModels({ baseUrl, apiKey: await keys.get(baseUrl) });
-    return await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: "Listing models" },
-      () => listing,
-    );
+    const options = { location: vscode.ProgressLocation.Window, title: "Listing models" };
+    const names = await vscode.window.withProgress(options, () => listing);
+    // Azure lists its whole catalogue, but answers only to the name of a deployment.
+    return new URL(baseUrl).hostname.endsWith(".azure.com") ? [] : names;
   } catch (error) {
     if (error instanceof KeyRefused) return (await keys.ask(baseUrl)) ? offeredModels(baseUrl, keys) : undefined;
     const goOn = await vscode.window.showWarningMessage(
@@ -166,6 +166,11 @@ async function askName(
       : await vscode.window.showQuickPick(items, { title: TITLE, placeHolder: purpose, ignoreFocusOut: true });
   if (picked !== type) return picked?.label;
   return (
-    await vscode.window.showInputBox({ title: TITLE, prompt: purpose, placeHolder: "Model name", ignoreFocusOut: true })
+    await vscode.window.showInputBox({
+      title: TITLE,
+      prompt: purpose,
+      placeHolder: "The model's name, or on Azure the deployment's",
+      ignoreFocusOut: true,
+    })
   )?.trim();
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { keyFor } from "../../src/cli/model-flags";
 import { withRun } from "../../src/engine/context";
@@ -78,6 +79,18 @@ test.each([
   ["no credit", failure(400, "Your credit balance is too low"), ModelUnavailable, /out of credit/],
   ["a key's cap", failure(403, "Key limit exceeded"), ModelUnavailable, /out of credit/],
   ["an error sent with 200", { body: { error: { code: 403, message: "Flagged" } } }, CallFailed, /403 Flagged/],
+  [
+    "Azure's firewall",
+    failure(403, "Access denied due to Virtual Network/Firewall rules."),
+    ModelUnavailable,
+    /refuses access/,
+  ],
+  [
+    "a prompt past llama.cpp's context",
+    failure(400, "the request exceeds the available context size"),
+    CallFailed,
+    /--ctx-size/,
+  ],
   ["any other 400", failure(400, "Content refused"), CallFailed, /Content refused/],
 ])("%s fails at once", async (_, reply, kind, message) => {
   const server = await endpoint(() => reply);
@@ -110,12 +123,41 @@ test.each([
   expect(await ask(await endpoint(() => ({ body: { choices: [{ message }] } })))).toBe("42");
 });
 
-test("a rate limit that names no wait is waited out", async () => {
-  const model = createOpenAiModel(await endpoint(() => failure(429, "Slow down")), { generator: "any" });
+test.each([
+  [429, "Slow down", true],
+  [503, "server busy, please try again.  maximum pending requests exceeded", true],
+  [500, "Context size has been exceeded.", true],
+  [503, "Loading model", false],
+])("a %d %j that names no wait is waited out", async (status, message, overloaded) => {
+  const model = createOpenAiModel(await endpoint(() => failure(status, message)), { generator: "any" });
   const request = { role: "generator", system: "", user: "" };
   await expect(model.complete(request, new AbortController().signal)).rejects.toMatchObject({
-    hints: { retryAfterMs: 20_000 },
+    hints: { retryAfterMs: 20_000, overloaded },
   });
+});
+
+test("concurrency falls to what the endpoint takes, and rises again when it takes more", async () => {
+  let [inFlight, answered, refused, mostLater] = [0, 0, 0, 0];
+  const model = {
+    async complete() {
+      const isLimited = answered < 60;
+      if (isLimited && inFlight >= 3) {
+        refused++;
+        throw new CallFailed("429", { overloaded: true, retryAfterMs: 0 });
+      }
+      inFlight++;
+      if (!isLimited) mostLater = Math.max(mostLater, inFlight);
+      await setImmediate();
+      inFlight--;
+      answered++;
+      return { text: '{"final_answer": "42"}' };
+    },
+  };
+  const settings = readSettings((name) => ({ concurrency: 12 })[name]);
+  await withRun({ model, signal: new AbortController().signal, settings, emit() {}, recall() {} }, (run) =>
+    Promise.all(Array.from({ length: 200 }, () => run.ask("k", generatorPrompt("", { question: "?" }), 0))),
+  );
+  expect([answered, refused < 40, mostLater]).toEqual([200, true, 12]);
 });
 
 test("our own timeout decides", async () => {
