@@ -10,7 +10,7 @@ export function clip(text: string, maxChars: number): string {
 }
 
 /** The length to which the longest texts must be clipped for all of them to fit `maxChars`. */
-export function fairShare(texts: readonly string[], maxChars: number): number {
+function fairShare(texts: readonly string[], maxChars: number): number {
   let left = maxChars;
   for (const [index, length] of texts
     .map((text) => text.length)

@@ -19,7 +19,7 @@ const REPLY_FORMAT = `---
 The instructions above may hold a playbook: lines that start with an id in square brackets. Follow those that bear on the task. Where two disagree, trust the one whose helpful count is further above its harmful count.
 
 Reply with one JSON object:
-- "reasoning": your working, briefly.
+- "reasoning": your working, step by step, with the figures put in.
 - "bullet_ids": the ids of the playbook lines that you relied on, or [].
 - "final_answer": the answer alone, in the form that the task asks for.`;
 

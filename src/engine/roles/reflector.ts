@@ -22,7 +22,7 @@ Reply with one JSON object, a sentence or two for each text:
 - "error_identification": how the answer differs from the right one, or "" if it does not.
 - "root_cause_analysis": the fact, convention or method that the assistant lacked or misapplied.
 - "correct_approach": what it should have done.
-- "key_insight": one rule, as "When <kind of task>, <what to do>", that leads to the right answer here and on other tasks of this kind. Name the exact term, formula, unit or format that is right. Leave out this task's own figures and identifiers. Give "" if you have only general advice such as "be careful", or if the assistant did well unaided.
+- "key_insight": one rule, as "When <kind of task>, <what to do>", that leads to the right answer here and on other tasks of this kind. Name the exact term, formula, unit or format that is right. Leave out this task's own figures and identifiers. Give "" for a slip, for general advice such as "be careful", or if the assistant did well unaided.
 - "bullet_tags": for each bullet in <bullets_used>, {"id", "tag"}. The tag is "helpful" if the bullet led toward the right answer, "harmful" if following it led away, and "neutral" if it made no difference or was not followed.`;
 
 const FOR_AGENTS = `This assistant is a coding agent, and <reasoning> is a trace of what it did. It had all of <playbook> and does not say which bullets it used. Work that out from the trace, and tag only those.`;
@@ -64,15 +64,15 @@ export interface Review {
 }
 
 function verdictOn(score?: number, expected?: string): string {
-  const grade =
-    score === undefined
-      ? ""
-      : score >= 1
-        ? "The answer is right."
-        : `The answer is ${score > 0 ? "partly right" : "wrong"}. Score: ${Number(score.toFixed(2))} of 1.`;
-  return expected === undefined
-    ? grade
-    : `${grade} The correct answer is "${expected}". Explain that answer, and base your rule on it.`;
+  // Asked for a rule here, a model restates the task.
+  if (score !== undefined && score >= 1) return "The answer is right.";
+  return [
+    score !== undefined &&
+      `The answer is ${score > 0 ? "partly right" : "wrong"}. Score: ${Number(score.toFixed(2))} of 1.`,
+    expected !== undefined && `The correct answer is "${expected}". Explain that answer, and base your rule on it.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function reflectorPrompt(

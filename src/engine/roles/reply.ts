@@ -2,6 +2,7 @@
 import { jsonrepair } from "jsonrepair";
 import * as z from "zod/mini";
 import { MalformedReply } from "../errors";
+import { parseJson } from "../json";
 
 type Schema = Record<string, unknown>;
 
@@ -58,14 +59,14 @@ function* objectsFromLast(reply: string): Generator<object> {
   }
   for (const source of sources.reverse()) {
     // Repairing valid JSON can break it.
-    const value = attempt(() => JSON.parse(source)) ?? attempt(() => JSON.parse(jsonrepair(source)));
+    const value = parseJson(source) ?? repaired(source);
     if (value && typeof value === "object") yield value;
   }
 }
 
-function attempt(parse: () => unknown): unknown {
+function repaired(source: string): unknown {
   try {
-    return parse();
+    return JSON.parse(jsonrepair(source));
   } catch {
     return undefined;
   }
