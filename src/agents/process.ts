@@ -1,8 +1,10 @@
 // Runs a program so that it, and all that it starts, can be ended.
 import { spawn as spawnVerbatim } from "node:child_process";
 import { once } from "node:events";
+import { delimiter, isAbsolute, join } from "node:path";
 import type { Readable } from "node:stream";
 import spawn from "cross-spawn";
+import which from "which";
 import { ModelUnavailable } from "../engine/errors";
 import { NOT_INHERITED } from "../repo/git";
 import { reap } from "./reap";
@@ -53,9 +55,23 @@ export const shellCommand = (command: string): { program: string; args: string[]
     ? { program: process.env.ComSpec ?? "cmd.exe", args: ["/d", "/s", "/c", `"${command}"`] }
     : { program: "/bin/sh", args: ["-c", command] };
 
+const notFound = (program: string): Error =>
+  new ModelUnavailable(`${program} was not found. Install it, or give its full path.`);
+
+/** Windows, and a PATH with a relative entry, would otherwise look among the workspace's own files first. */
+async function locate(program: string): Promise<string> {
+  if (isAbsolute(program)) return program;
+  for (const folder of (process.env.PATH ?? "").split(delimiter).filter(isAbsolute)) {
+    const found = await which(join(folder, program), { nothrow: true });
+    if (found) return found;
+  }
+  throw notFound(program);
+}
+
 /** `cwd` must be a folder of the program's own: whatever else is working in it is ended too. */
-export async function runProgram(program: string, args: string[], launch: Launch): Promise<Exit> {
+export async function runProgram(name: string, args: string[], launch: Launch): Promise<Exit> {
   const { cwd, input = "", timeoutMs, signal } = launch;
+  const program = await locate(name);
   signal.throwIfAborted();
   const env = { ...process.env, ...NOT_PASSED_ON, PWD: cwd, ...launch.env };
   const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
@@ -69,11 +85,14 @@ export async function runProgram(program: string, args: string[], launch: Launch
   const ending = { timedOut: false, wasStopped: false };
   const unwatch = child.pid ? launch.watch?.(child.pid) : undefined;
   const kill = (): void => void (child.pid && reap([child.pid], cwd));
-  const timer = setTimeout(() => ((ending.timedOut = true), kill()), timeoutMs);
-  child.stdout!.on(
-    "data",
-    () => !ending.wasStopped && launch.shouldStop?.(stdout.text) && ((ending.wasStopped = true), kill()),
-  );
+  function endEarly(reason: keyof typeof ending): void {
+    ending[reason] = true;
+    kill();
+  }
+  const timer = setTimeout(() => endEarly("timedOut"), timeoutMs);
+  child.stdout!.on("data", () => {
+    if (!ending.wasStopped && launch.shouldStop?.(stdout.text)) endEarly("wasStopped");
+  });
   signal.addEventListener("abort", kill);
   child.on("exit", () => {
     // What it left running would hold its pipes open.
@@ -85,8 +104,7 @@ export async function runProgram(program: string, args: string[], launch: Launch
     signal.throwIfAborted();
     return { code, stdout: stdout.text, stderr: stderr.text, ...ending };
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
-    throw new ModelUnavailable(`${program} was not found. Install it, or give its full path.`);
+    throw (error as NodeJS.ErrnoException).code === "ENOENT" ? notFound(program) : error;
   } finally {
     clearTimeout(timer);
     unwatch?.();

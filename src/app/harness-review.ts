@@ -73,13 +73,17 @@ export async function pendingHarness(project: Project, state: LedgerState): Prom
   return found.filter((proposal): proposal is PendingHarness => proposal.changes !== undefined);
 }
 
+/** Whole lines, and never the byte order mark, which an open document does not hold. */
 function smallestEdit(before: string, after: string): TextEdit {
-  const [old, now] = [before, after].map((text) => text.split(/(?<=\n)/)) as [string[], string[]];
-  let start = before.startsWith("\uFEFF") && after.startsWith("\uFEFF") && old[0] !== now[0] ? 1 : 0;
-  if (start === 1) [old[0], now[0]] = [old[0]!.slice(1), now[0]!.slice(1)];
-  while (old.length > 0 && old[0] === now[0]) start += (old.shift(), now.shift()!.length);
-  while (old.length > 0 && old.at(-1) === now.at(-1)) void (old.pop(), now.pop());
-  return { start, end: start + old.join("").length, text: now.join("") };
+  const mark = Number(before.startsWith("\uFEFF") && after.startsWith("\uFEFF"));
+  const [old, now] = [before, after].map((text) => text.slice(mark).split(/(?<=\n)/)) as [string[], string[]];
+  const shorter = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === now[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const start = mark + old.slice(0, head).join("").length;
+  const middle = (lines: string[]): string => lines.slice(head, lines.length - tail).join("");
+  return { start, end: start + middle(old).length, text: middle(now) };
 }
 
 async function writeChanges({ root, documents }: Project, changes: FileChange[]): Promise<void> {

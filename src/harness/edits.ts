@@ -8,6 +8,7 @@ import { ownText, parsePlaybook } from "../playbook/parse";
 import { holdsSecret } from "../playbook/secrets";
 import { OTHERS } from "../playbook/sections";
 import { formatId } from "../playbook/syntax";
+import { commandsInFrontMatter, frontMatter } from "./commands";
 import { componentOf, PLAYBOOK_PATH, type Files, type Layout } from "./components";
 import { additionsIn, isShared, withAdditions } from "./shared-files";
 
@@ -16,7 +17,7 @@ const HIDDEN = /[\u202A-\u202E\u2066-\u2069\u200B\u2060\u{E0000}-\u{E007F}]|[^\P
 const IMPORT = /(?<![\p{L}\p{N}\\])@\S/u;
 const GRANTS =
   /^\W*(?:allowed-?tools|permission-?mode|model)\W*:|[{,]\W*(?:allowed-?tools|permission-?mode|model)\W*:/im;
-const RUNS = /!`|```!|^\W*(?:hooks|mcpServers)\W*:/m;
+const RUNS_IN_BODY = /!`|```!/;
 
 export type EditVerdict = "EFFECTIVE" | "PARTIALLY_EFFECTIVE" | "INEFFECTIVE" | "MIXED" | "HARMFUL";
 
@@ -45,7 +46,6 @@ export interface Bounds extends Layout {
   forbids(path: string): string | undefined;
 }
 
-const frontMatter = (text: string): string => /^\s*---\r?\n([^]*?)\n---/.exec(text)?.[1] ?? "";
 const linesOf = (text = ""): string[] =>
   ownText(parsePlaybook(text))
     .split("\n")
@@ -104,7 +104,8 @@ export function checked(manifest: Manifest, bounds: Bounds): Manifest {
 /** It would be executed, so the user must see it first. */
 export function isCode({ component: path, change_type, content }: Manifest, layout: Layout): boolean {
   if (change_type === "delete" || path === PLAYBOOK_PATH || path === layout.instructionFile) return false;
-  const isProse = /\.(?:md|txt)$/i.test(path) && !RUNS.test(content);
+  const isProse =
+    /\.(?:md|txt)$/i.test(path) && !RUNS_IN_BODY.test(content) && commandsInFrontMatter(content).length === 0;
   return !isProse || ["Middleware", "Tool implementations"].includes(componentOf(path, layout) ?? "");
 }
 

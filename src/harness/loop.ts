@@ -45,7 +45,10 @@ export async function evolveHarness(
   announce(run, "dev", tasks);
   const measure = createMeasure(run, "dev", bounds);
   const outcomes: Outcome[] = [];
-  const record = (outcome: Outcome): void => (outcomes.push(outcome), run.emit({ type: "edit", edit: outcome }));
+  function record(outcome: Outcome): void {
+    outcomes.push(outcome);
+    run.emit({ type: "edit", edit: outcome });
+  }
 
   await harness.commit("Start", bounds.original);
   const baseline = await measure([], tasks);

@@ -74,16 +74,3 @@ export function withoutAdditions(path: string, current: string | undefined, addi
   const rest = { ...settings, [key]: left.length > 0 ? Object.fromEntries(left) : undefined };
   return Object.values(rest).some((value) => value !== undefined) ? write(rest, current) : undefined;
 }
-
-export function commandsIn(files: Partial<Record<string, string>>): string[] {
-  const found: string[] = [];
-  for (const path of Object.keys(OUR_KEYS)) {
-    JSON.parse(ourPartOf(path, files[path]), (_, value: unknown) => {
-      const { command, args } = asObject(value);
-      if (typeof command === "string")
-        found.push([command, ...(Array.isArray(args) ? args.map(String) : [])].join(" "));
-      return value;
-    });
-  }
-  return found;
-}

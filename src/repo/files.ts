@@ -20,14 +20,17 @@ async function walk(root: string): Promise<string[]> {
   return files;
 }
 
-/** From the workspace, with forward slashes, and without what git ignores. */
-export const listFiles = (root: string): Promise<string[]> =>
-  git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
-    .then(async (listed) => {
-      const deleted = new Set(nulSeparated(await git(root, ["ls-files", "-z", "--deleted"])));
-      return [...new Set(nulSeparated(listed))].filter((path) => !deleted.has(path));
-    })
-    .catch(() => walk(root));
+async function listedByGit(root: string): Promise<string[]> {
+  const listed = nulSeparated(await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
+  const deleted = new Set(nulSeparated(await git(root, ["ls-files", "-z", "--deleted"])));
+  return [...new Set(listed)].filter((path) => !deleted.has(path));
+}
+
+/** From the workspace, with forward slashes, and without what git ignores, unless it ignores the whole workspace. */
+export async function listFiles(root: string): Promise<string[]> {
+  const listed = await listedByGit(root).catch(() => []);
+  return listed.length > 0 ? listed : walk(root);
+}
 
 export const exists = (...parts: string[]): Promise<boolean> =>
   access(join(...parts)).then(

@@ -1,6 +1,7 @@
 // Throwaway copies, with shell commands as the agent.
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { stringify } from "yaml";
 import { parseTasks } from "../../src/tasks/parse";
 import { BARE_PATH } from "../support/agent-clis";
 import { startCli } from "../support/cli";
@@ -48,6 +49,40 @@ test("commands from a task file are shown before they run", async () => {
     stderr: expect.stringMatching(/make deps\n {2}make test\nAgree with --yes/),
   });
   expect(readdirSync(temp.root)).toEqual([]);
+});
+
+test("a harness run first shows the hooks in settings and in skills", async () => {
+  const hooks = (command) => ({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
+  const { start } = project([{ question: "?", target: "a" }], {
+    ".claude/settings.json": JSON.stringify(hooks("from settings")),
+    ".claude/skills/a/SKILL.md": `---\n${stringify(hooks("from a skill"))}---\nText.`,
+    ".claude/agents/b.md": "---\ndescription: Use when: asked\n---\nText.",
+  });
+  const model = ["--base-url", "http://127.0.0.1:1/v1", "--model", "m"];
+  expect((await start("harness", "--tasks", "tasks.jsonl", "--agent-command", "true", ...model).done).stderr).toMatch(
+    /workspace:\n {2}from settings\n {2}from a skill\nAgree/,
+  );
+});
+
+test("a workspace that an outer repository ignores is still copied", async () => {
+  const outer = folder({
+    ".gitignore": "*\n",
+    "app/CLAUDE.md": "",
+    "app/a.txt": "here",
+    "app/t.jsonl": jsonl([{ question: "?", target: "here" }]),
+  });
+  repository(outer.root);
+  const args = ["eval", "--test", "t.jsonl", "--agent-command", "cat a.txt", "--json"];
+  expect((await startCli(outer.path("app"), args, { PATH: BARE_PATH }).done).json).toMatchObject({ score: 1 });
+});
+
+test("an agent's program is never taken from the workspace", async () => {
+  const space = folder({ "CLAUDE.md": "", "t.jsonl": jsonl([{ question: "?", target: "a" }]) });
+  space.executable("not-installed", "#!/bin/sh\n");
+  const args = ["eval", "--test", "t.jsonl", "--agent", "codex", "--codex-path", "not-installed"];
+  expect((await startCli(space.root, args, { PATH: `.:${BARE_PATH}` }).done).stderr).toMatch(
+    /not-installed was not found/,
+  );
 });
 
 test("the copy has no tasks, answers, later history, ignored files, key or way back", async () => {
