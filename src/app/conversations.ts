@@ -13,7 +13,7 @@ import { workspaceRoots } from "../repo/worktrees";
 import type { Project } from "./project";
 
 /** Raise it when a reader changes what it finds. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
 
 export interface Unread extends Omit<Survey, "files"> {
   /** Episodes, read or not. */

@@ -7,13 +7,14 @@ import type { Bullet } from "../playbook/types";
 import { describePrediction, describeProof, plural, SPEAKER_NAMES } from "../protocol/format";
 import { proposalBehind } from "./bullet-facts";
 import { findBullet } from "./decisions";
+import { withMerged } from "./lineage";
 import { retiredBullets } from "./retired";
 import { countsOf, keyOf, type Review } from "./review";
 import { verdictsIn } from "./verdicts";
 
 /** Text stays text: no links, images, HTML or mentions. */
 const plain = (text: string): string =>
-  oneLine(text)
+  oneLine(redactSecrets(text))
     .replace(/[\\`*_[\]<>#|~&!]/g, "\\$&")
     .replace(/@|:(?=\/\/)|\.(?<=www\.)/g, "$&\u200B");
 
@@ -39,16 +40,17 @@ function subjectOf(review: Review, name: string): Bullet & { key: string } {
 export function dossier(review: Review, name: string): string {
   const { state, writes } = review;
   const bullet = subjectOf(review, name);
-  const keys = new Set([bullet.key]);
+  const keys = withMerged(review, [bullet.key]);
   const removals = writes.flatMap(({ removed, at }) => removed.map((item) => ({ ...item, at })));
-  for (const key of keys) for (const item of removals) if (item.into === key) keys.add(item.key);
 
   const proposals = [...keys].flatMap(
     (key) => state.proposals.get(key) ?? (key === bullet.key ? (proposalBehind(review, bullet) ?? []) : []),
   );
   const day = (at: string): string => at.slice(0, 10);
   const events = [
-    ...proposals.map(({ at, id, counts }) => `- ${day(at)}: ${counts ? "imported" : "proposed"} as ${id}`),
+    ...proposals.map(
+      ({ at, id, evidence }) => `- ${day(at)}: ${evidence.length === 0 ? "imported" : "proposed"} as ${id}`,
+    ),
     ...writes.filter(({ accepted }) => accepted.some((key) => keys.has(key))).map(({ at }) => `- ${day(at)}: accepted`),
     ...removals
       .filter(({ key }) => keys.has(key))
@@ -69,24 +71,22 @@ export function dossier(review: Review, name: string): string {
   const { proof, prediction } = verdictsIn(review)(bullet);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`**${title}**`, lines.join("\n")] : [];
-  return redactSecrets(
-    `${[
-      `### ${bullet.id}`,
-      `> ${plain(bullet.content)}`,
-      `${bullet.helpful} helpful · ${bullet.harmful} harmful · ${plural(bulletTokens(bullet), "token")}`,
-      ...section(
-        "Measured",
-        [proof && describeProof(proof), prediction && describePrediction(prediction)].flatMap((text) =>
-          text ? `- ${plain(text)}` : [],
-        ),
-      ),
-      ...section("History", events.length > 0 ? events : ["Written by hand, or learned on another machine."]),
-      ...section("Evidence", proposals.flatMap(({ evidence }) => evidence).flatMap(evidenceLines)),
-      ...section("Votes", [
-        ...votes,
-        ...(unexplained > 0 ? [`- ${plural(unexplained, "vote")} came with the file.`] : []),
-      ]),
-      ...section("Ignored in", ignored),
-    ].join("\n\n")}\n`,
-  );
+  const measured = [proof && describeProof(proof), prediction && describePrediction(prediction)];
+  const blocks = [
+    `### ${bullet.id}`,
+    `> ${plain(bullet.content)}`,
+    `${bullet.helpful} helpful · ${bullet.harmful} harmful · ${plural(bulletTokens(bullet), "token")}`,
+    ...section(
+      "Measured",
+      measured.flatMap((text) => (text ? `- ${plain(text)}` : [])),
+    ),
+    ...section("History", events.length > 0 ? events : ["Written by hand, or learned on another machine."]),
+    ...section("Evidence", proposals.flatMap(({ evidence }) => evidence).flatMap(evidenceLines)),
+    ...section("Votes", [
+      ...votes,
+      ...(unexplained > 0 ? [`- ${plural(unexplained, "vote")} came with the file.`] : []),
+    ]),
+    ...section("Ignored in", ignored),
+  ];
+  return `${blocks.join("\n\n")}\n`;
 }

@@ -4,7 +4,7 @@ import { admit } from "../engine/admission";
 import { UserError } from "../engine/errors";
 import { groupRepeats } from "../engine/upkeep";
 import { exportPlaybook, type ExportFormat } from "../playbook/export";
-import { splitLines } from "../playbook/lines";
+import { isBlank, splitLines } from "../playbook/lines";
 import { sumCounts } from "../playbook/measure";
 import { ownRules } from "../playbook/own-rules";
 import { parsePlaybook } from "../playbook/parse";
@@ -95,11 +95,16 @@ export function convertToBullets(project: Project, firstLine: number, lastLine: 
         content: text,
       };
     });
-    const ownEdits = rules.map(({ line, lastLine }) => ({
-      start: lines[line]!.start,
-      end: lines[lastLine + 1]?.start ?? lines[lastLine]!.end,
-      text: "",
-    }));
+    const moved = new Set(
+      rules.flatMap(({ line, lastLine }) => Array.from({ length: lastLine - line + 1 }, (_, index) => line + index)),
+    );
+    const ownEdits = rules.map(({ line, lastLine }) => {
+      const above = lines.findLast((_, at) => at < line && !moved.has(at));
+      const [below, next] = lines.slice(lastLine + 1, lastLine + 3);
+      // A whole list takes one of the blank lines around it along.
+      const emptiesBlock = (!above || isBlank(above)) && below && next && isBlank(below);
+      return { start: lines[line]!.start, end: (emptiesBlock ? next : below)?.start ?? lines[lastLine]!.end, text: "" };
+    });
     return { add, ownEdits, summary: `Made ${plural(add.length, "bullet")} from your own text` };
   });
 }

@@ -22,6 +22,8 @@ const HEADER =
 /** Commits tried for each task wanted, so that a wrong test command does not go through the whole history. */
 const TRIES_PER_TASK = 4;
 
+const idOf = (commit: string): string => `commit-${commit.slice(0, 8)}`;
+
 function taskOf(
   { commit, parent, tests, runnable }: Change,
   command: string,
@@ -32,7 +34,7 @@ function taskOf(
   const scorer = { type: "check", command: command.replaceAll("{files}", runnable.join(" ")) } as const;
   return {
     key: commit,
-    id: `commit-${commit.slice(0, 8)}`,
+    id: idOf(commit),
     question: "",
     scorer,
     setup,
@@ -49,7 +51,7 @@ export async function planMining(project: Project, request: RunRequest): Promise
   const path = join(project.root, MINED_TASKS);
   await assertNoLinks(project.root, path);
   const existing = await readFile(path, "utf8").catch(() => "");
-  const found = (await changesWithTests(project.root)).filter(({ commit }) => !existing.includes(commit));
+  const found = (await changesWithTests(project.root)).filter(({ commit }) => !existing.includes(idOf(commit)));
   if (found.length === 0)
     throw new UserError(`No ${existing ? "other " : ""}recent commit changed both source and tests.`);
   const changes = found.slice(0, maxTasks * TRIES_PER_TASK);
@@ -106,7 +108,8 @@ export async function planMining(project: Project, request: RunRequest): Promise
       const width = Math.min(concurrency, availableParallelism());
       let [tried, kept, lastReason] = [0, 0, ""];
       while (tried < changes.length && kept < maxTasks) {
-        const batch = changes.slice(tried, (tried += Math.min(width, maxTasks - kept, changes.length - tried)));
+        const batch = changes.slice(tried, tried + Math.min(width, maxTasks - kept));
+        tried += batch.length;
         // Settled, so that no copy is still in use when a failure ends the run.
         for (const result of await Promise.allSettled(batch.map((change) => mine(run, change)))) {
           if (result.status === "rejected") throw result.reason;

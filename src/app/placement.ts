@@ -4,11 +4,12 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix, resolve } from "node:path";
 import { admit } from "../engine/admission";
 import { UserError } from "../engine/errors";
+import { lineEndNear } from "../playbook/lines";
 import { pathsIn } from "../playbook/references";
 import { exists, listFiles } from "../repo/files";
 import { git } from "../repo/git";
 import { findInstructionFile } from "../store/instruction-file";
-import { excerptPath } from "../store/state-folder";
+import { assertNoLinks, excerptPath } from "../store/state-folder";
 import { readText } from "../store/text-file";
 import { accept, findPending } from "./decisions";
 import { createDesk } from "./desk";
@@ -17,6 +18,7 @@ import type { PendingProposal } from "./review";
 
 export const PERSONAL_FILE = "CLAUDE.local.md";
 
+const PERSONAL_HEADING = "# Personal instructions";
 const NESTED_FILE = /\/(?:claude|agents)\.md$/i;
 
 /** Those of the same kind as the project's file come first. */
@@ -59,14 +61,25 @@ export async function suggestPlace(
   return fitting.sort((a, b) => b.split("/").length - a.split("/").length)[0];
 }
 
-async function createPersonalFile({ root }: Project): Promise<void> {
-  if (await exists(root, PERSONAL_FILE)) return;
+/** A file that only leads to another would pass a personal rule on to the team's. */
+async function makePersonalFileItsOwn({ root, documents }: Project): Promise<void> {
+  const path = join(root, PERSONAL_FILE);
+  await assertNoLinks(root, path);
+  if ((await findInstructionFile(root, { path, trusted: false }))!.path === path) return;
+  const { text } = await documents.read(path);
+  const start = Number(text.startsWith("\uFEFF"));
+  await documents.edit(path, text, [{ start, end: start, text: PERSONAL_HEADING + lineEndNear(text, 0).repeat(2) }]);
+}
+
+async function readyPersonalFile(project: Project): Promise<void> {
+  const { root } = project;
+  if (await exists(root, PERSONAL_FILE)) return makePersonalFileItsOwn(project);
   // Once this file exists, Claude Code no longer reads AGENTS.md by itself.
   const hidesAgents =
     (await exists(root, "AGENTS.md")) &&
     !(await exists(root, "CLAUDE.md")) &&
     !(await exists(root, ".claude/CLAUDE.md"));
-  await writeFile(join(root, PERSONAL_FILE), `# Personal instructions\n${hidesAgents ? "\n@AGENTS.md\n" : ""}`, {
+  await writeFile(join(root, PERSONAL_FILE), `${PERSONAL_HEADING}\n${hidesAgents ? "\n@AGENTS.md\n" : ""}`, {
     flag: "wx",
   });
   if (await git(root, ["check-ignore", PERSONAL_FILE], { okUpTo: 1 }).catch(() => "not a repository")) return;
@@ -75,16 +88,25 @@ async function createPersonalFile({ root }: Project): Promise<void> {
   await appendFile(exclude, `\n${PERSONAL_FILE}\n`);
 }
 
-/** The proposal takes its counts and evidence along, and gets an id of that file's. Gives that id. */
-export async function acceptInto(project: Project, name: string, fileName: string, force = false): Promise<string> {
+/** The proposal takes its counts and evidence along, and gets an id of that file's. */
+export async function acceptInto(
+  project: Project,
+  name: string,
+  fileName: string,
+  force = false,
+): Promise<{ file: string; id: string }> {
   const { key, section, content, evidence, helpful, harmful } = findPending(await project.snapshot(), name);
-  if (fileName === PERSONAL_FILE) await createPersonalFile(project);
+  const isPersonal = resolve(project.root, fileName) === join(project.root, PERSONAL_FILE);
+  if (isPersonal) await readyPersonalFile(project);
   const file = (await findInstructionFile(project.root, { path: fileName, trusted: false }))!;
-  if (file.path === project.file.path) return (await accept(project, [{ proposal: key }], force))[0]!;
+  if (isPersonal && file.name !== PERSONAL_FILE)
+    throw new UserError(`${PERSONAL_FILE} leads to ${file.name}. Save it, and try again.`);
+  if (file.path === project.file.path)
+    return { file: file.name, id: (await accept(project, [{ proposal: key }], force))[0]! };
 
   const target = new Project(project.root, file, project.documents);
   const submission = { type: "ADD", section, content, evidence, counts: { helpful, harmful } };
-  // The user has chosen, so only repeats and unsafe text are refused.
+  // The user has chosen, so neither a budget nor an earlier rejection stands in the way.
   const rulings = await createDesk(target).submit(randomUUID(), (candidate, nextNumber) =>
     admit([[submission]], { ...candidate, rejections: [] }, { tokenBudget: Infinity, editBudget: 1, nextNumber }),
   );
@@ -98,5 +120,5 @@ export async function acceptInto(project: Project, name: string, fileName: strin
   await project.transact(({ append }) =>
     append([{ type: "rejected", key, reason, movedTo: file.name, at: new Date().toISOString() }]),
   );
-  return id!;
+  return { file: file.name, id: id! };
 }

@@ -7,8 +7,10 @@ import { ownText } from "../playbook/parse";
 import { prove } from "../proof/prove";
 import { MIN_TASKS } from "../proof/statistics";
 import { compact, describeProof, grouped, plural } from "../protocol/format";
+import { fileToScore } from "../tasks/sources";
 import { proposalBehind } from "./bullet-facts";
 import { findBullet } from "./decisions";
+import { sourcesBehind, withMerged } from "./lineage";
 import type { Plan, RunRequest } from "./plan";
 import type { Project } from "./project";
 import { keyOf, savingCounts, type Review } from "./review";
@@ -53,9 +55,7 @@ function subjectOf(review: Review, name: string): Subject {
     };
 
   const bullet = findBullet(review, name);
-  const origins = new Set([keyOf(bullet, state), proposalBehind(review, bullet)?.key ?? ""]);
-  for (const key of origins)
-    for (const merged of writes.flatMap(({ removed }) => removed)) if (merged.into === key) origins.add(merged.key);
+  const origins = withMerged(review, [keyOf(bullet, state), proposalBehind(review, bullet)?.key ?? ""]);
   return {
     id: bullet.id,
     text: textSubject(bullet),
@@ -69,11 +69,9 @@ export async function planProof(project: Project, request: RunRequest): Promise<
   const { source, settings, agent } = request;
   const review = await project.snapshot();
   const subject = subjectOf(review, source.subject ?? PLAYBOOK);
-  const path = source.test ?? source.tasks ?? source.dev ?? source.train;
+  const path = fileToScore(source);
   const loaded = new Map<string, Task>(scorable(await loadTasks(project, path), path).map((task) => [task.key, task]));
-  const learnedFrom = new Set(
-    subject.origins.flatMap((key) => review.state.proposals.get(key)?.evidence ?? []).map(({ source }) => source),
-  );
+  const learnedFrom = sourcesBehind(review, subject.origins);
   const tasks = [...loaded.values()].filter(({ key }) => !learnedFrom.has(key));
   const name = subject.id === PLAYBOOK ? "the playbook" : subject.id;
   const notes =
@@ -83,7 +81,15 @@ export async function planProof(project: Project, request: RunRequest): Promise<
 
   if (tasks.length < MIN_TASKS) {
     const summary = `${plural(tasks.length, "task")} cannot give a verdict, whatever the results: that takes at least ${MIN_TASKS}. Nothing was run.`;
-    const facts = { verdict: "inconclusive", effect: 0, interval: [-1, 1], tasks: tasks.length };
+    const facts = {
+      verdict: "inconclusive",
+      effect: 0,
+      interval: [-1, 1],
+      tasks: tasks.length,
+      fixed: [],
+      broken: [],
+      extraTokens: 0,
+    };
     return {
       ...request,
       roles: [],

@@ -11,9 +11,11 @@ import type { Task, TaskSets } from "../engine/task";
 import { grouped, plural } from "../protocol/format";
 import { MAX_TASK_FILE_MB, readText } from "../store/text-file";
 import { parseTasks } from "../tasks/parse";
+import { fileToScore } from "../tasks/sources";
 import { splitTasks } from "../tasks/split";
 import { checkRoom, learningRoles, type Plan, type RunRequest } from "./plan";
 import type { Project } from "./project";
+import { sourcesBehind } from "./lineage";
 import { checkPredictions } from "./verdicts";
 import { withCopies } from "./workshops";
 
@@ -22,15 +24,17 @@ export async function loadTasks({ root }: Project, path?: string): Promise<Task[
 }
 
 export async function planEvaluation(project: Project, request: RunRequest): Promise<Plan> {
-  const { source } = request;
-  const path = source.test ?? source.tasks ?? source.dev ?? source.train;
+  const path = fileToScore(request.source);
   const test = scorable(await loadTasks(project, path), path);
+  const review = await project.snapshot();
+  const teachers = sourcesBehind(review, review.accepted);
+  const seen = test.filter(({ key }) => teachers.has(key)).length;
   const plan: Plan = {
     ...request,
     roles: ["generator"],
     calls: expectedCalls({ train: [], dev: [], test }, []) / 2,
     summary: `Score ${project.file.name} as it stands on ${plural(test.length, "task")}.`,
-    notes: [],
+    notes: seen > 0 ? [`Bullets were learned from ${grouped(seen)} of these, which flatters the score.`] : [],
     async perform(run, { desk }) {
       run.emit({ type: "planned", steps: 0, work: test.length });
       const results = await createEvaluator(run, "test", test).score(await desk.fileText(), 0);

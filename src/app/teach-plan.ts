@@ -58,7 +58,9 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     async perform(run, { desk }) {
       run.emit({ type: "phase", phase: "curating" });
       await keepExcerpt(project.root, episode, `${[evidence.label, note, selection].filter(Boolean).join("\n\n")}\n`);
-      const { rulings = [], outcomes = [] } = (await curateGroups(run, { desk, limits }, 0, [[[evidence]]])) ?? {};
+      const curation = await curateGroups(run, { desk, limits }, 0, [[[evidence]]]);
+      if (!curation) return { message: "Nothing was proposed, since there is no room for another bullet." };
+      const { rulings, outcomes } = curation;
       if (outcomes[0]) throw new ModelUnavailable(outcomes[0].message);
       if (rulings.some(({ kind }) => kind === "admit")) return {};
       const refusal = rulings.find((ruling) => ruling.kind === "refuse");

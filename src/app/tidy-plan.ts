@@ -9,6 +9,8 @@ import { CHARS_PER_CALL, charsOf, compare, entriesOf, packCalls, suggest, type T
 import type { Upkeep } from "../engine/upkeep";
 import { sameTextKey } from "../playbook/content";
 import { assertWritable } from "../playbook/edit";
+import { byteLength } from "../playbook/measure";
+import { ownText } from "../playbook/parse";
 import { ownRules, statementsOf } from "../playbook/own-rules";
 import { plural } from "../protocol/format";
 import { cachedVectors } from "../store/vector-cache";
@@ -23,7 +25,9 @@ async function tidyingOf(project: Project, { settings }: RunRequest): Promise<Ti
   const review = await project.snapshot();
   const { playbook, state } = review;
   assertWritable(playbook);
-  const limits = project.limits(settings.tokenBudget);
+  const { tokenBudget, maxFileBytes = Infinity } = project.limits(settings.tokenBudget);
+  // Where the user's own text is too long by itself, no retirement would bring the file within the limit.
+  const limits = { tokenBudget, maxFileBytes: byteLength(ownText(playbook)) < maxFileBytes ? maxFileBytes : undefined };
   const own = ownRules(playbook);
   const wasFull = [...state.runs.values()].findLast(({ started }) => started.kind !== "tidy")?.ended?.overBudget;
   return {
@@ -37,6 +41,12 @@ async function tidyingOf(project: Project, { settings }: RunRequest): Promise<Ti
     excess: (wasFull ? HEADROOM * limits.tokenBudget : 0) - roomLeft(playbook, limits),
     declined: new Set(state.rejections.keys()),
   };
+}
+
+/** What a model found has been paid for, so a run without one keeps it. */
+async function foundEarlier(project: Project): Promise<Upkeep[]> {
+  const { upkeep } = await project.snapshot();
+  return upkeep.filter(({ kind, content }) => kind === "conflict" || content !== undefined);
 }
 
 export async function planTidying(project: Project, request: RunRequest): Promise<Plan> {
@@ -77,7 +87,9 @@ export async function planTidying(project: Project, request: RunRequest): Promis
     notes: [],
     async perform(run, { embed }) {
       const listed = usesModel && !fitsOneCall ? await shortlist(run, embed) : undefined;
-      const found = usesModel ? await compare(run, listed ? packCalls(entries, listed.pairs) : [[entries]]) : [];
+      const found = usesModel
+        ? await compare(run, listed ? packCalls(entries, listed.pairs) : [[entries]])
+        : await foundEarlier(project);
       const items = suggest(tidying, found);
       await project.transact(({ append }) => append([{ type: "upkeep", items }]));
       const count = (wanted: Upkeep["kind"], noun: string): string =>

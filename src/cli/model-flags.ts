@@ -71,7 +71,7 @@ function providerFrom(args: Arguments): Provider {
 }
 
 /** Programs are started in other folders, so a relative path is resolved here. */
-export function programFrom(args: Arguments, name: string): string {
+function programFrom(args: Arguments, name: string): string {
   const given = args.text(`${name}Path`) ?? name;
   return basename(given) === given ? given : resolve(given);
 }

@@ -5,96 +5,10 @@ import type { Project } from "../app/project";
 import { isInAcceptAll } from "../app/review";
 import { reviewView } from "../app/views";
 import { UserError } from "../engine/errors";
-import { formatBullet } from "../playbook/syntax";
-import { describeIgnored, describePrediction, describeProof, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
-import { STANDING_LABELS, type QuoteView, type ReviewView } from "../protocol/views";
+import { plural } from "../protocol/format";
 import { explainConsent, openProject, YES, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
-
-const describeQuote = ({ speaker, text, label }: QuoteView): string =>
-  `${SPEAKER_NAMES[speaker]}: "${text}" (${label})`;
-
-function describeReview({
-  file,
-  bullets,
-  proposals,
-  upkeep,
-  harness,
-  rejections,
-  ignored,
-  problems,
-  tokens,
-  unsavedVotes,
-}: ReviewView): string {
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [`\n${title}`, lines.join("\n")] : [];
-  const unsaved = unsavedVotes > 0 ? `, ${plural(unsavedVotes, "vote")} not yet saved to the file` : "";
-  return [
-    `${file}: ${plural(bullets.length, "bullet")}, ${grouped(tokens)} tokens${unsaved}`,
-    ...section(
-      "Playbook",
-      bullets.map((bullet) =>
-        [
-          formatBullet(bullet),
-          bullet.proof && describeProof(bullet.proof),
-          bullet.prediction && describePrediction(bullet.prediction),
-        ]
-          .filter(Boolean)
-          .join("\n    "),
-      ),
-    ),
-    ...section(
-      "Proposals",
-      proposals.map(
-        (proposal) =>
-          `${formatBullet(proposal)}\n    ${STANDING_LABELS[proposal.standing]}, +${plural(proposal.tokens, "token")}, ${proposal.section}${proposal.quote ? `\n    ${describeQuote(proposal.quote)}` : ""}`,
-      ),
-    ),
-    ...section(
-      "Tidying",
-      upkeep.map(({ key, reason, bullets, kind, content }) =>
-        [
-          `${key}: ${reason}`,
-          ...bullets.map(formatBullet),
-          ...(content ? [`${kind === "merge" ? "becomes" : "[own]"} ${content}`] : []),
-        ].join("\n    "),
-      ),
-    ),
-    ...section(
-      "Harness",
-      harness.map(({ key, edits, files }) =>
-        [
-          `${key}: ${edits.at(-1)!.verdict ?? "not measured"}. ${edits.at(-1)!.rationale}`,
-          ...files.flatMap(({ path, diff }) => [
-            path,
-            ...diff.map(({ kind, text }) => {
-              return { added: "+", removed: "-", context: " " }[kind] + text;
-            }),
-          ]),
-        ].join("\n    "),
-      ),
-    ),
-    ...section(
-      "Rejections",
-      rejections.map(
-        ({ key, content, by, reason, restorable }) =>
-          `${content || "(no text)"}\n    ${{ user: "rejected by you", code: "refused by a check", retired: "retired", moved: "moved" }[by]}: ${reason || "no reason given"}${restorable ? ` (restore ${key})` : ""}`,
-      ),
-    ),
-    ...section(
-      "Ignored rules",
-      ignored.map((rule) =>
-        [`${file}:${rule.line + 1}: ${describeIgnored(rule)}: ${rule.content}`, ...rule.quotes.map(describeQuote)].join(
-          "\n    ",
-        ),
-      ),
-    ),
-    ...section(
-      "Problems",
-      problems.map(({ line, message }) => `${file}:${line + 1}: ${message}`),
-    ),
-  ].join("\n");
-}
+import { describeReview } from "./listing";
 
 export const list: Command = {
   summary: "Show the bullets, proposals and rejections.",
@@ -131,7 +45,7 @@ async function acceptElsewhere(args: Arguments, project: Project): Promise<Outpu
       args.text("into") === "auto"
         ? ((await suggestPlace(project, proposal)) ?? project.file.name)
         : args.text("into")!;
-    placed.push({ file, id: await acceptInto(project, proposal.key, file, args.has("yes")).catch(explainConsent) });
+    placed.push(await acceptInto(project, proposal.key, file, args.has("yes")).catch(explainConsent));
   }
   return {
     json: { accepted: placed.map(({ id }) => id), placed },
@@ -153,8 +67,8 @@ export const acceptProposals: Command = {
     ...YES,
   },
   async run(args) {
-    if (args.has("all") === args.operands.length > 0)
-      throw new UserError("Name the proposals to accept, or pass --all.");
+    const namesSome = args.operands.length > 0;
+    if (args.has("all") === namesSome) throw new UserError("Name the proposals to accept, or pass --all.");
     if (args.has("text") && args.operands.length !== 1) throw new UserError("--text goes with exactly one proposal.");
     if (args.has("into") && args.has("text")) throw new UserError("--text cannot go with --into.");
     const project = await openProject(args);

@@ -11,7 +11,6 @@ import type { Edit } from "../harness/edits";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
 import {
   coverage,
-  describeIgnored,
   describeOutcome,
   describePhase,
   describeUsage,
@@ -23,6 +22,7 @@ import {
 import type { LiveRun } from "../protocol/views";
 import { explainConsent, tell, YES, type Output } from "./command";
 import { flagName, type Arguments, type Flags } from "./flags";
+import { placeIgnored } from "./listing";
 import { agentFrom, connectFrom, MODEL_FLAGS } from "./model-flags";
 
 const PROGRESS_EVERY_MS = 2000;
@@ -161,11 +161,9 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
     `${describeOutcome(past)}: ${describeUsage(usage)}`,
     ...describeScores(end),
     message,
-    ...ignored
-      .filter(({ runs }) => runs.includes(id))
-      .map((rule) => `${project.file.name}:${rule.line + 1}: ${describeIgnored(rule)}: ${rule.content}`),
+    ...ignored.filter(({ runs }) => runs.includes(id)).map((rule) => placeIgnored(project.file.name, rule)),
     outcome === "declined" && "Nothing more was spent. Pass --yes to learn anyway.",
-    past.resumable && "Continue with --resume.",
+    past.resumable && plan.kind !== "teach" && plan.kind !== "promote" && "Continue with --resume.",
     overBudget && "The playbook is full, so lessons were turned away. Run tidy, or raise --token-budget.",
     accepted.length > 0 && `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.`,
     pending > 0 && `${plural(pending, "proposal")} pending: see \`ace-playbook list\`.`,

@@ -13,35 +13,47 @@ export interface Limits {
   maxFileBytes?: number;
 }
 
-export function sizeReason(playbook: Playbook, { tokenBudget, maxFileBytes = Infinity }: Limits): string | undefined {
-  if (playbookTokens(playbook) > tokenBudget) return `The playbook would pass its budget of ${tokenBudget} tokens.`;
-  return byteLength(playbook.text) > maxFileBytes
-    ? `The file would pass ${maxFileBytes} bytes, where Codex stops reading.`
-    : undefined;
+interface Size {
+  /** Of the playbook. */
+  tokens: number;
+  /** Of the whole file. */
+  bytes: number;
 }
+
+const sizeOf = (playbook: Playbook): Size => ({ tokens: playbookTokens(playbook), bytes: byteLength(playbook.text) });
+
+function refusalOf({ tokens, bytes }: Size, { tokenBudget, maxFileBytes = Infinity }: Limits): string | undefined {
+  if (tokens > tokenBudget) return `The playbook would pass its budget of ${tokenBudget} tokens.`;
+  return bytes > maxFileBytes ? `The file would pass ${maxFileBytes} bytes, where Codex stops reading.` : undefined;
+}
+
+export const sizeReason = (playbook: Playbook, limits: Limits): string | undefined =>
+  refusalOf(sizeOf(playbook), limits);
 
 /** In tokens. */
 export const roomLeft = (playbook: Playbook, { tokenBudget, maxFileBytes = Infinity }: Limits): number =>
   Math.min(tokenBudget - playbookTokens(playbook), Math.floor((maxFileBytes - byteLength(playbook.text)) / 4));
 
-/** `add` takes a bullet, or gives the reason why it does not fit. It rebuilds the file only near a limit. */
+/** `add` takes a bullet, or gives the reason why it does not fit. It rebuilds the file only for a close call. */
 export function createSizer(start: Playbook, limits: Limits): { add(bullet: Bullet): string | undefined } {
-  let playbook = start;
+  let [playbook, size] = [start, sizeOf(start)];
   let unwritten: Bullet[] = [];
-  let sureRoom = roomLeft(playbook, limits);
-  const grownBy = (add: Bullet[]): Playbook =>
-    add.length > 0 ? parsePlaybook(applyChange(playbook, { add })) : playbook;
+  const grownBy = (add: Bullet[]): Playbook => parsePlaybook(applyChange(playbook, { add }));
+  let unwrittenAtMost = 0;
+  const refusalAfter = (tokens: number): string | undefined =>
+    refusalOf({ tokens: size.tokens + tokens, bytes: size.bytes + 4 * tokens }, limits);
   return {
     add(bullet) {
       const atMost = bulletTokens(bullet) + estimateTokens(bullet.section) + OVERHEAD_TOKENS;
-      if (atMost > sureRoom) {
-        [playbook, unwritten] = [grownBy(unwritten), []];
-        sureRoom = roomLeft(playbook, limits);
-        const reason = atMost > sureRoom ? sizeReason(grownBy([bullet]), limits) : undefined;
-        if (reason) return reason;
+      if (unwritten.length > 0 && refusalAfter(unwrittenAtMost + atMost)) {
+        playbook = grownBy(unwritten);
+        [size, unwritten, unwrittenAtMost] = [sizeOf(playbook), [], 0];
       }
+      const reason =
+        refusalAfter(atMost) && (refusalAfter(bulletTokens(bullet) - 1) ?? sizeReason(grownBy([bullet]), limits));
+      if (reason) return reason;
       unwritten.push(bullet);
-      sureRoom -= atMost;
+      unwrittenAtMost += atMost;
       return undefined;
     },
   };

@@ -23,7 +23,9 @@ type Outcomes = (CallFailed | undefined)[];
 export async function curate(run: RunContext, bench: Bench, step: number, evidence: Evidence[]): Promise<Outcomes> {
   // No call gets more lessons than it may add, so none is lost for want of room.
   const groups = groupAlike(toLessons(evidence), run.settings.editBudget);
-  return groups.length === 0 ? [] : ((await curateGroups(run, bench, step, groups))?.outcomes ?? []);
+  const round = groups.length > 0 ? await curateGroups(run, bench, step, groups) : undefined;
+  // A malformed reply is kept as a refusal, and the run's votes are still worth having.
+  return (round?.outcomes ?? []).map((failure) => (failure instanceof MalformedReply ? undefined : failure));
 }
 
 /** One Curator call for each group, all at once. Gives undefined, and makes no call, if the playbook is full. */
@@ -36,7 +38,10 @@ export async function curateGroups(
   const { editBudget, maxEvidenceChars } = run.settings;
   const candidate = await desk.candidate();
   const tokensLeft = roomLeft(candidate.playbook, limits);
-  if (tokensLeft < SMALLEST_BULLET_TOKENS) return void run.emit({ type: "over-budget" });
+  if (tokensLeft < SMALLEST_BULLET_TOKENS) {
+    run.emit({ type: "over-budget" });
+    return undefined;
+  }
 
   const round = {
     briefing: curatorBriefing(candidate, run.settings),
@@ -83,10 +88,7 @@ export async function curateGroups(
     ...malformed,
   ]);
   if (rulings.some((ruling) => ruling.kind === "refuse" && ruling.overBudget)) run.emit({ type: "over-budget" });
-  const outcomes = calls.map(({ reply }) =>
-    reply instanceof CallFailed && !(reply instanceof MalformedReply) ? reply : undefined,
-  );
-  return { rulings, outcomes };
+  return { rulings, outcomes: calls.map(({ reply }) => (reply instanceof CallFailed ? reply : undefined)) };
 }
 
 const emptyDraft = (lessons: Lesson[]): Draft => ({ section: OTHERS, content: "", evidence: lessons.flat() });

@@ -11,7 +11,9 @@ export function toLessons(evidence: Evidence[]): Lesson[] {
   const lessons = new Map<string, Lesson>();
   for (const item of evidence.toSorted((a, b) => Number(isOwnWords(b.quote)) - Number(isOwnWords(a.quote)))) {
     const insight = sameTextKey(item.insight);
-    if (!lessons.get(insight)?.push(item)) lessons.set(insight, [item]);
+    const lesson = lessons.get(insight);
+    if (lesson) lesson.push(item);
+    else lessons.set(insight, [item]);
   }
   return [...lessons.values()];
 }

@@ -1,5 +1,6 @@
 // Scoring an answer against its target, from 0 to 1.
 import { isDeepStrictEqual } from "node:util";
+import { parseJson } from "./json";
 import type { Scorer } from "./task";
 
 export type LocalScorer = Exclude<Scorer, { type: "judge" | "check" }>;
@@ -26,7 +27,7 @@ function toNumber(written: string): number {
   return sign * Number(digits);
 }
 
-export const isNumeric = (text: string): boolean =>
+const isNumeric = (text: string): boolean =>
   ONLY_A_NUMBER.test(text) && numberIn(text) !== undefined && !new RegExp(`^\\D*\\d{${EXACT_DIGITS + 1}}`).test(text);
 
 export const defaultScorer = (target: string): LocalScorer =>
@@ -42,18 +43,12 @@ function normalise(text: string): string {
   );
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.trim().replace(/^```(?:json)?|```$/g, ""));
-  } catch {
-    return undefined;
-  }
-}
+const jsonIn = (text: string): unknown => parseJson(text.trim().replace(/^```(?:json)?|```$/g, ""));
 
-export const isJson = (text: string): boolean => parseJson(text) !== undefined;
+export const isJson = (text: string): boolean => jsonIn(text) !== undefined;
 
 function itemsOf(text: string): string[] {
-  const list = parseJson(text);
+  const list = jsonIn(text);
   if (!Array.isArray(list)) return text.trim().split(/\s*[,;\n，、]\s*/);
   return list.map((item) => (typeof item === "string" ? item : JSON.stringify(item)));
 }
@@ -72,14 +67,12 @@ export function scoreAnswer(scorer: LocalScorer, answer: string, target: string)
     case "regex":
       return Number(new RegExp(target).test(answer.trim()));
     case "json":
-      return Number(isDeepStrictEqual(parseJson(answer), parseJson(target)));
+      return Number(isDeepStrictEqual(jsonIn(answer), jsonIn(target)));
     case "list": {
       const [given, wanted] = [itemsOf(answer), itemsOf(target)];
       const right = wanted.filter((item, index) => scoreAnswer(defaultScorer(item), given[index] ?? "", item) === 1);
-      return (
-        right.length / Math.max(given.length, wanted.length) ||
-        Number(given.length === wanted.length && given.length === 0)
-      );
+      const longer = Math.max(given.length, wanted.length);
+      return longer === 0 ? 1 : right.length / longer;
     }
   }
 }

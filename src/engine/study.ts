@@ -24,15 +24,17 @@ export interface Study {
   votesOnly: boolean;
 }
 
+const labelOf = ({ origin, at }: Episode): string => `${origin}, ${at.slice(0, 10)}`;
+
 export async function study(run: RunContext, { episodes, desk, limits, votesOnly }: Study): Promise<void> {
   run.emit({ type: "planned", steps: episodes.length, work: episodes.length * CALLS_PER_EPISODE });
   run.emit({
     type: "subjects",
-    subjects: episodes.map(({ id, origin, at, turn }) => ({
-      key: id,
-      label: `${origin}, ${at.slice(0, 10)}`,
+    subjects: episodes.map((episode) => ({
+      key: episode.id,
+      label: labelOf(episode),
       group: "turn",
-      text: clip(turn[0]?.text ?? "", 200),
+      text: clip(episode.turn[0]?.text ?? "", 200),
     })),
   });
   run.emit({ type: "phase", phase: "reading" });
@@ -62,8 +64,8 @@ function toReading(
   { tags, quote: claimed, ...diagnosis }: Reflection & { quote: string },
   rules: Rule[],
 ): Reading {
-  const { conversation: source, origin, at, before, turn } = episode;
-  const label = `${origin}, ${at.slice(0, 10)}`;
+  const { conversation: source, before, turn } = episode;
+  const label = labelOf(episode);
   const quote = findQuote(claimed, episode);
   const wasLoaded = loadedIn(episode);
   const tagged = tags.flatMap(({ id, tag }) =>

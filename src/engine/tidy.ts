@@ -42,7 +42,10 @@ export function entriesOf({ bullets, ownRules, saidElsewhere, declined }: Tidyin
   const entries = groupRepeats(bullets).flatMap((group, index): Entry[] => {
     const reason = retirementReason({ ...group[0], ...sumCounts(group) }, saidElsewhere);
     const retirement = reason && upkeepOf("retire", group, reason);
-    if (retirement && !declined.has(retirement.key)) return (retirements.push(retirement), []);
+    if (retirement && !declined.has(retirement.key)) {
+      retirements.push(retirement);
+      return [];
+    }
     const id = ids.has(group[0].id) ? formatId("dup", index) : group[0].id;
     ids.add(id);
     return [{ id, content: group[0].content, bullets: group }];
@@ -88,9 +91,18 @@ export async function compare(run: RunContext, calls: Entry[][][]): Promise<Upke
   return replies.flatMap((reply, index) => (reply instanceof CallFailed ? [] : check(reply, calls[index]!.flat())));
 }
 
+const numbersIn = (text: string): string[] => text.match(/(?<![\w.])\d+(?:\.\d+)*/g) ?? [];
+
+const withoutNumbering = (text: string): string =>
+  /\b1[.)] .*\b2[.)] /s.test(text) ? text.replace(/(?<![\w.])\d[.)] /g, "") : text;
+
+/** So that `npm` is not found in `pnpm`. */
+const withWordsApart = (text: string): string => ` ${(sameTextKey(text).match(/\w+|\S/g) ?? []).join(" ")} `;
+
 /** Code spans and numbers are the details that code can check for. */
-const detailsOf = (text: string): string[] =>
-  (text.match(/`[^`\n]+`|\b\d+(?:\.\d+)?\b(?![.)]\s)/g) ?? []).map(sameTextKey);
+const keepsDetailsOf = (text: string, merged: string): boolean =>
+  numbersIn(withoutNumbering(text)).every((number) => numbersIn(merged).includes(number)) &&
+  (text.match(/`[^`\n]+`/g) ?? []).every((span) => withWordsApart(merged).includes(withWordsApart(span)));
 
 function check({ merges, conflicts }: Comparison, shown: Entry[]): Upkeep[] {
   const named = (ids: string[]): Entry[] => shown.filter(({ id }) => ids.includes(id));
@@ -101,9 +113,7 @@ function check({ merges, conflicts }: Comparison, shown: Entry[]): Upkeep[] {
   const sound = merges.flatMap(({ ids, content: written }) => {
     const members = named(ids);
     const content = toInertText(written);
-    const keepsDetails = members
-      .flatMap((member) => detailsOf(member.content))
-      .every((detail) => sameTextKey(content).includes(detail));
+    const keepsDetails = members.every((member) => keepsDetailsOf(member.content, content));
     const mayMerge =
       members.length > 1 && members.every((member) => member.bullets.length > 0 && !disputed.has(member));
     return mayMerge && keepsDetails && !unsafeReason(content)

@@ -34,7 +34,9 @@ export function groupRepeats(bullets: Bullet[]): [Bullet, ...Bullet[]][] {
   const groups = new Map<string, [Bullet, ...Bullet[]]>();
   for (const bullet of bullets) {
     const text = sameTextKey(bullet.content);
-    if (!groups.get(text)?.push(bullet)) groups.set(text, [bullet]);
+    const group = groups.get(text);
+    if (group) group.push(bullet);
+    else groups.set(text, [bullet]);
   }
   return [...groups.values()];
 }

@@ -2,8 +2,6 @@ import { execFile } from "node:child_process";
 import { dirname } from "node:path";
 import { UserError } from "../engine/errors";
 
-export class GitError extends UserError {}
-
 export interface GitOptions {
   input?: string;
   env?: NodeJS.ProcessEnv;
@@ -31,7 +29,7 @@ export function git(cwd: string, args: string[], { input = "", env, okUpTo = 0 }
         if (!error || (typeof error.code === "number" && error.code <= okUpTo)) resolve(stdout);
         else
           reject(
-            new GitError(
+            new UserError(
               error.code === "ENOENT" ? "git is not installed." : `git failed: ${stderr.trim() || error.message}`,
             ),
           );

@@ -1,12 +1,12 @@
 // Which references a workspace no longer has. A false alarm costs more than a miss.
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Reference } from "../playbook/references";
 import { exists, listFiles } from "./files";
 import { git, nulSeparated } from "./git";
 
 const BUILD_OUTPUT = /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|bin|obj|vendor|\.venv|\.git|\.ace)\//;
-const MAX_PATHS_PER_CALL = 100;
+const MAX_PATHS_LOOKED_UP = 100;
 
 async function scriptsIn(root: string, files: string[]): Promise<Set<string> | undefined> {
   const manifests = files.filter((path) => posix.basename(path) === "package.json");
@@ -18,6 +18,8 @@ async function scriptsIn(root: string, files: string[]): Promise<Set<string> | u
     // Yarn and Bun also run a dependency's program by its name.
     for (const field of ["scripts", "dependencies", "devDependencies"])
       for (const name of Object.keys(manifest?.[field] ?? {})) names.add(name);
+    const programs = await readdir(join(root, posix.dirname(path), "node_modules", ".bin")).catch(() => []);
+    for (const name of programs) names.add(name);
   }
   return manifests.length > 0 ? names : undefined;
 }
@@ -34,7 +36,7 @@ async function onceTracked(root: string, paths: string[]): Promise<Set<string> |
     "--no-renames",
     "-z",
     "--",
-    ...paths.slice(0, MAX_PATHS_PER_CALL),
+    ...paths.slice(0, MAX_PATHS_LOOKED_UP),
   ];
   const touched = nulSeparated(await git(root, log).catch(() => ""));
   return new Set(

@@ -19,7 +19,10 @@ async function commonGitFolder(top: string): Promise<string | undefined> {
 export async function workspaceRoots(root: string): Promise<string[]> {
   let top = root;
   let common = await commonGitFolder(top);
-  while (!common && dirname(top) !== top) common = await commonGitFolder((top = dirname(top)));
+  while (!common && dirname(top) !== top) {
+    top = dirname(top);
+    common = await commonGitFolder(top);
+  }
   if (!common) return [root];
 
   const folder = join(common, "worktrees");

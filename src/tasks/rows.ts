@@ -1,6 +1,6 @@
 // Task files as rows of named values.
 import { parse as parseCsv } from "csv-parse/sync";
-import { isScalar, parseAllDocuments, visit } from "yaml";
+import { isPair, isScalar, parseAllDocuments, visit } from "yaml";
 import { messageOf, UserError } from "../engine/errors";
 import { fieldOf } from "./fields";
 
@@ -30,7 +30,7 @@ function listedRows(document: unknown): Row[] {
 function jsonRows(text: string): Row[] {
   const lines = text
     .split(/\r\n?|\n/)
-    .map((line, index) => ({ place: `line ${index + 1}`, line: line.trim() }))
+    .map((line, index) => ({ number: index + 1, line: line.trim() }))
     .filter(({ line }) => line && !/^(?:#|\/\/)/.test(line));
   const isOnePerLine =
     lines.length > 1 &&
@@ -39,7 +39,10 @@ function jsonRows(text: string): Row[] {
     !lines[0]!.line.endsWith("[");
   if (!isOnePerLine)
     return lines.length === 0 ? [] : listedRows(parseJson(text.replace(/^[ \t]*(?:#|\/\/).*/gm, ""), "The file"));
-  return lines.map(({ place, line }) => ({ place, values: parseJson(line.replace(/,$/, ""), `L${place.slice(1)}`) }));
+  return lines.map(({ number, line }) => ({
+    place: `line ${number}`,
+    values: parseJson(line.replace(/,$/, ""), `Line ${number}`),
+  }));
 }
 
 function parseJson(text: string, subject: string): unknown {
@@ -50,14 +53,17 @@ function parseJson(text: string, subject: string): unknown {
   }
 }
 
+const namesField = (key: unknown): boolean => isScalar(key) && fieldOf(String(key.value)) !== undefined;
+
 function yamlRows(text: string): Row[] {
   const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), { merge: true }).map((document) => {
     if (document.errors[0]) throw new UserError(`The file is not valid YAML: ${document.errors[0].message}`);
     // A target of 1.10 or 007 means what was typed.
     visit(document, {
       Pair(_, { key, value }, path) {
-        const isField = path.length <= 5 && isScalar(key) && fieldOf(String(key.value));
-        if (isField && isScalar(value) && typeof value.value === "number") value.value = value.source;
+        const isInsideField = path.some((node) => isPair(node) && namesField(node.key));
+        if (namesField(key) && !isInsideField && isScalar(value) && typeof value.value === "number")
+          value.value = value.source;
       },
     });
     return document.toJS() as unknown;

@@ -12,6 +12,10 @@ export const isTaskFile = (path: string): boolean => TASK_EXTENSIONS.includes(pa
 export const filesOf = ({ tasks, train, dev, test }: TaskSource): string[] =>
   [tasks, train, dev, test].filter((path) => path !== undefined);
 
+/** The file to score on: the one least likely to have been learned from. */
+export const fileToScore = ({ test, tasks, dev, train }: TaskSource): string | undefined =>
+  test ?? tasks ?? dev ?? train;
+
 const SPLIT_IN_NAME = /(?<![a-z])(?:(train)|(dev|val|valid|validation)|(test))(?![a-z])/i;
 
 /** `math_train.csv` goes with `math_dev.csv` and `math_test.csv`. Any other file stands alone. */
@@ -28,7 +32,7 @@ export function groupIntoSources(paths: string[]): TaskSource[] {
     sets.set(name, { ...sets.get(name), [match[1] ? "train" : match[2] ? "dev" : "test"]: path });
   }
   return [
-    ...[...sets.values()].map((set) => (set.train && filesOf(set).length === 1 ? { tasks: set.train } : set)),
+    ...[...sets.values()].map((set) => (filesOf(set).length === 1 ? { tasks: filesOf(set)[0] } : set)),
     ...sources,
   ];
 }

@@ -20,9 +20,30 @@ function fromFeedback(conversation: string, feedback: unknown): Step[] {
   return [{ conversation, kind: "rating", text: words || JSON.stringify(feedback) }];
 }
 
+/** Names conversations that have no id. A record belongs to an earlier one only if it repeats or continues all of it. */
+function createNamer(): (messages: Fields[]) => string {
+  const byText = new Map<string, string>();
+  const openings = new Set<string>();
+  return (messages) => {
+    let soFar = "";
+    const prefixes = messages.map(({ content, text }) => {
+      soFar = digest(soFar, textOf(content ?? text));
+      return soFar;
+    });
+    const continued = prefixes.findLast((prefix) => byText.has(prefix)) ?? "";
+    const opening = digest(textOf(messages.find(({ role }) => role === "user")?.content));
+    const name = byText.get(continued) ?? (openings.has(opening) ? soFar : opening);
+    openings.add(opening);
+    byText.delete(continued);
+    byText.set(soFar, name);
+    return name;
+  };
+}
+
 function createReader(): Reader {
   // A turn is named by all that led to it, so a log that repeats the history with each call yields it once.
   const histories = new Map<string, string>();
+  const nameByText = createNamer();
   let unnamed = "";
 
   function fromMessage(conversation: string, message: Fields, at?: string): Step[] {
@@ -53,8 +74,7 @@ function createReader(): Reader {
       }
       const messages = list(record.messages).map(plainKeys);
       if (messages.length === 0) return undefined;
-      const conversation =
-        named ?? nameIn(record.id) ?? digest(textOf(messages.find(({ role }) => role === "user")?.content));
+      const conversation = named ?? nameIn(record.id) ?? nameByText(messages);
       histories.delete(conversation);
       const steps = messages.flatMap((message) => fromMessage(conversation, message, at));
       return [{ conversation, kind: "start" }, ...steps, ...fromFeedback(conversation, record.feedback)];

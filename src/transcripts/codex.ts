@@ -1,3 +1,4 @@
+import { parseJson } from "../engine/json";
 import {
   describeCall,
   fields,
@@ -12,35 +13,32 @@ import {
 
 const OTHER_RECORD =
   /"type":"(?:turn_context|world_state|token_usage_record|compacted)"|"payload":\{"type":"(?:reasoning|token_count)"/;
-const FAILED =
-  /^Script failed|^(?:Process exited with code|Exit code:) [1-9]|"exit_code":\s*[1-9]|^(?:apply_patch verification failed|patch rejected)/m;
+const EXIT_CODE = /^(?:Process exited with code|Exit code:) (\d+)/m;
+const FAILED = /^(?:Script failed|apply_patch verification failed|patch rejected)/m;
+const FAILED_IN_JSON = /(?:"wall_time_seconds":\s*[\d.e-]+,|"metadata":\s*\{)\s*"exit_code":\s*[1-9]/;
 const REFUSED = /^(?:exec command|patch) rejected by user\s*$/m;
 const SCRIPTED_COMMAND = /\bcmd:\s*("(?:[^"\\]|\\.){1,5000}")/g;
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\"]+)/g;
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
 
 function describeAction({ name, input, arguments: args, action }: Fields): string {
   const source = string(input) || string(args);
   const files = [...source.matchAll(PATCHED_FILE)].map(([, path]) => path);
   if (files.length > 0) return `Edit ${files.join(", ")}`;
-  const commands = [...source.matchAll(SCRIPTED_COMMAND)].map(([, command]) => string(parsed(command!)));
-  return input ? commands.join("; ") || source : describeCall(string(name) || "shell", action ?? parsed(source));
+  const commands = [...source.matchAll(SCRIPTED_COMMAND)].map(([, command]) => string(parseJson(command!)));
+  return input ? commands.join("; ") || source : describeCall(string(name) || "shell", action ?? parseJson(source));
 }
 
-/** Output comes wrapped in timings, and sometimes in JSON. */
-function unwrap(output: string): string {
-  const body = output
-    .slice(output.indexOf("Output:\n") + 1)
-    .replace(/^utput:\n/, "")
-    .trim();
-  return string(fields(parsed(body)).output) || body;
+/** Output comes after a header of timings, and sometimes in JSON. Only those can say that it failed, and not its own text. */
+function outcomeOf(conversation: string, output: string): Step {
+  const ends = `${output.slice(0, 300)}\n${output.slice(-100)}`;
+  if (REFUSED.test(ends)) return { conversation, kind: "refusal", text: "" };
+  const wrapping = /^([^]{0,300}?)^Output:\n/m.exec(output.slice(0, 310));
+  const header = wrapping?.[1] ?? output.slice(0, 300).split("\n")[0]!;
+  const exitCode = EXIT_CODE.exec(header)?.[1];
+  const hasFailed = exitCode ? exitCode !== "0" : FAILED.test(header) || FAILED_IN_JSON.test(ends);
+  if (!hasFailed) return { conversation, kind: "success" };
+  const body = output.slice(wrapping?.[0].length).trim();
+  return { conversation, kind: "error", text: string(fields(parseJson(body)).output) || body };
 }
 
 function createReader(): Reader {
@@ -89,16 +87,8 @@ function createReader(): Reader {
       case "local_shell_call":
         return [{ conversation, kind: "action", text: describeAction(payload) }];
       case "function_call_output":
-      case "custom_tool_call_output": {
-        const output = textOf(payload.output);
-        const summary = output.slice(0, 300) + "\n" + output.slice(-100);
-        if (REFUSED.test(summary)) return [{ conversation, kind: "refusal", text: "" }];
-        return [
-          FAILED.test(summary)
-            ? { conversation, kind: "error", text: unwrap(output) }
-            : { conversation, kind: "success" },
-        ];
-      }
+      case "custom_tool_call_output":
+        return [outcomeOf(conversation, textOf(payload.output))];
       default:
         return undefined;
     }

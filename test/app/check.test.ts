@@ -15,6 +15,7 @@ const FILES = {
   "packages/api/src/db.ts": "",
   "scripts/deploy.sh": "",
   "legacy/a.ts": "",
+  "node_modules/.bin/tsc": "",
   ".gitignore": "secrets/",
 };
 
@@ -33,6 +34,7 @@ test.each([
   ["Helpers live in `legacy/`.", ["legacy/"]],
   ["提交前运行 `npm run lint`。", ["lint"]],
   ["Run `npm run test:unit` and `pnpm run seed`, and see `src/db.ts`.", []],
+  ["Check types with `yarn run tsc`.", []],
   ["Do not call `scripts/deploy.sh`; there is no `npm run lint`.", []],
   ["Use `scripts/deploy.sh`. <!-- ace:keep -->", []],
   ["Plans go in `docs/plan.md`, keys in `secrets/a.json`, and `npm run test:*` covers `and/or`.", []],

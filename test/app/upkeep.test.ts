@@ -1,3 +1,4 @@
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { accept, castVote, reject, restore, retire } from "../../src/app/decisions";
 import { dossier } from "../../src/app/dossier";
@@ -11,7 +12,6 @@ import { region } from "../support/playbooks";
 import { repeat, ruleFor, scriptedModel, tasksOn } from "../support/scripted-model";
 import { scratchHome } from "../support/transcripts";
 import { workspace } from "../support/workspace";
-import { mkdirSync, writeFileSync } from "node:fs";
 
 /** Each rule is `text` or `[text, helpful, harmful]`. */
 const playbook = (...rules) =>
@@ -70,6 +70,33 @@ describe("tidy", () => {
     ["names an unknown id", { merges: [{ ids: ids(1, 9), content: "Wait 30 s." }] }],
   ])("a merge that %s is not offered", async (_, reply) => {
     expect((await tidied(`- Be patient.\n\n${playbook("Wait 30 s.", "Wait a while.")}`, reply)).upkeep).toEqual([]);
+  });
+
+  test.each([
+    ["Use `npm`.", "Use `pnpm`.", 0],
+    ["Retry 3 times.", "Retry 30 times.", 0],
+    ["Stop after 500ms.", "Stop soon.", 0],
+    ["Use Node 18. Always.", "Always use Node.", 0],
+    ["Wait 2.5s, then run `make -j4`.", "Run `make -j4` after 2.5 s.", 1],
+    ["Do: 1. build 2. test", "Build, then test.", 1],
+  ])("%j merged into %j gives %d suggestions", async (rule, content, count) => {
+    expect((await tidied(playbook(rule, "Other."), { merges: [{ ids: ids(1, 2), content }] })).upkeep).toHaveLength(
+      count,
+    );
+  });
+
+  test("a run with no model keeps what a model found", async () => {
+    const { run, view, upkeep, model } = await tidied(playbook("Be brief.", "Be short."), {
+      merges: [{ ids: ids(1, 2), content: "Be brief." }],
+    });
+    await run(model, { kind: "tidy", request: { source: { model: "none" } } });
+    expect([upkeep.length, (await view()).upkeep]).toEqual([1, upkeep]);
+  });
+
+  test("no bullet is retired for a size that the user's own text passes", async () => {
+    const { run, view } = await workspace({ "AGENTS.md": `${"x".repeat(34_000)}\n${playbook(["Good.", 50])}` });
+    await run(scriptedModel(), { kind: "tidy", request: { source: { model: "none" } } });
+    expect((await view()).upkeep).toEqual([]);
   });
 
   test("a conflict is a choice, and is never merged", async () => {
@@ -206,6 +233,11 @@ describe("history", () => {
     expect(markdown).not.toMatch(/!\[|https:\/\/|@team/);
   });
 
+  test("a dossier holds no secret of a bullet's", async () => {
+    const { project } = await workspace({ "CLAUDE.md": playbook(`Log in with ghp_${"A1b2".repeat(9)}.`) });
+    expect(dossier(await project.snapshot(), "misc-00001")).toContain("Log in with \\[redacted\\]");
+  });
+
   test("a report has the curve, the costs, the tasks that changed and every call", async () => {
     const { run, project } = await workspace({
       "system.md": "",
@@ -285,6 +317,12 @@ describe("in and out", () => {
       ["1 +0 -0 First, wrapped.", "2 +0 -0 Second."],
     ]);
   });
+
+  test("a whole list leaves one blank line behind", async () => {
+    const { project, text } = await workspace({ "CLAUDE.md": "# Own\n\n- A.\n- B.\n\nStays.\n" });
+    await convertToBullets(project, 2, 3);
+    expect(text()).toMatch(/^# Own\n\nStays.\n\n<!--/);
+  });
 });
 
 describe("where a rule goes", () => {
@@ -324,6 +362,17 @@ describe("where a rule goes", () => {
     await acceptInto(project, "err-00001", "CLAUDE.local.md");
     expect(read("CLAUDE.local.md")).toMatch(/^@AGENTS\.md$[^]*:: Call me terse/m);
     expect(await git(root, ["status", "--short"])).not.toContain("local");
+  });
+
+  test("a personal rule never follows CLAUDE.local.md into the team's file", async () => {
+    const { project, propose, read, path } = await workspace({ ...MONOREPO, "CLAUDE.local.md": "@AGENTS.md\n" });
+    await propose(["Call me terse.", "Call me Al."]);
+    await acceptInto(project, "err-00001", "./CLAUDE.local.md");
+    expect(read("CLAUDE.local.md")).toMatch(/^@AGENTS\.md$[^]*:: Call me terse/m);
+    rmSync(path("CLAUDE.local.md"));
+    symlinkSync("AGENTS.md", path("CLAUDE.local.md"));
+    await expect(acceptInto(project, "err-00002", "CLAUDE.local.md")).rejects.toThrow(/symbolic link/);
+    expect(read("AGENTS.md")).toBe("# Root\n");
   });
 
   test("repeats are checked against all that the agent loads, and private files are not sent", async () => {

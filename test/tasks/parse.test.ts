@@ -42,6 +42,10 @@ test.each([
   expect(() => parseTasks(text, name)).toThrow(message);
 });
 
+test("a YAML target keeps the types inside it", () => {
+  expect(parseTasks("- {question: q, target: {id: 5, answer: 2}}", "a.yaml")[0].target).toBe('{"id":5,"answer":2}');
+});
+
 test("one file splits by seed, and keeps a repeated question on one side", () => {
   const tasks = parseTasks(
     jsonl(Array.from({ length: 200 }, (_, n) => ({ question: `Q${n % 100}`, target: "a" }))),
@@ -55,9 +59,12 @@ test("one file splits by seed, and keeps a repeated question on one side", () =>
 });
 
 test("files that name their split form a set", () => {
-  expect(groupIntoSources(["m_test.csv", "m_train.csv", "m_val.csv", "latest.csv", "train.yaml"])).toEqual([
+  expect(
+    groupIntoSources(["m_test.csv", "m_train.csv", "m_val.csv", "latest.csv", "train.yaml", "fix-test-runs.yaml"]),
+  ).toEqual([
     { train: "m_train.csv", dev: "m_val.csv", test: "m_test.csv" },
     { tasks: "train.yaml" },
+    { tasks: "fix-test-runs.yaml" },
     { tasks: "latest.csv" },
   ]);
 });

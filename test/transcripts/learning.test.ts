@@ -6,6 +6,7 @@ import { describeBullet } from "../../src/app/bullet-facts";
 import { findUnread } from "../../src/app/conversations";
 import { accept } from "../../src/app/decisions";
 import { CallFailed } from "../../src/engine/errors";
+import { codex } from "../../src/transcripts/codex";
 import { folder } from "../support/folder";
 import { repository } from "../support/git";
 import { FAKE_KEY, jsonl, region } from "../support/playbooks";
@@ -239,12 +240,13 @@ describe("grounding", () => {
     expect(supports).toEqual([[], ["2 tool"], ["3 tool"]]);
   });
 
-  test("a lesson survives a failed Curator call, and is not reflected on again", async () => {
+  test.each([
+    ["failed", () => Promise.reject(new CallFailed("Boom", { permanent: true })), "Boom"],
+    ["malformed", () => "I would add a rule.", "no JSON object"],
+  ])("a lesson survives a %s Curator call, and is not reflected on again", async (_, curator, message) => {
     const { talk, study, view } = await shop();
     talk("a", corrected(CORRECTION));
-    await expect(
-      study(undefined, { roles: { curator: () => Promise.reject(new CallFailed("Boom", { permanent: true })) } }),
-    ).rejects.toThrow("Boom");
+    await expect(study(undefined, { roles: { curator } })).rejects.toThrow(message);
     expect((await study()).model.requests.map(({ role }) => role)).toEqual(["curator"]);
     expect((await view()).proposals).toHaveLength(1);
   });
@@ -352,6 +354,30 @@ describe("privacy", () => {
     const { project } = await shop("", { "log.jsonl": `\uFEFF${jsonl(rows).replaceAll("\n", "\r\n\r\n")}` });
     expect(await findUnread(project, "log.jsonl")).toMatchObject({ total: 4, conversations: 2, skipped: 0 });
   });
+
+  test("with no ids, customers who open alike stay apart, and a growing history is one", async () => {
+    const saying = (content) => ({ messages: messages.with(2, { role: "user", content }) });
+    const rows = [
+      { messages: messages.slice(0, 2) },
+      saying("Refund"),
+      saying("Cancel"),
+      saying("Help"),
+      saying("Help"),
+    ];
+    const { project } = await shop("", { "log.jsonl": jsonl(rows) });
+    expect(await findUnread(project, "log.jsonl")).toMatchObject({ total: 6, conversations: 3 });
+  });
+
+  test.each([
+    ['Process exited with code 0\nOutput:\n{"name": "Ann", "exit_code": 1}', "success"],
+    ["Script completed\nOutput:\nAnn\nExit code: 1", "success"],
+    ["Exit code: 2\nWall time: 0 seconds\nOutput:\nAnn", "error"],
+    ['{"output":"Ann","metadata":{"exit_code":1}}', "error"],
+    ['Script completed\nOutput:\n{"wall_time_seconds":0.1,"exit_code":1,"output":"Ann"}', "error"],
+  ])("Codex's output %j is a %s, whatever its own text says", (output, kind) => {
+    const [step] = codex.createReader().read({ payload: { type: "function_call_output", output } });
+    expect([step.kind, step.text]).toEqual([kind, kind === "error" ? "Ann" : undefined]);
+  });
 });
 
 test("Teach turns a note into a proposal, and says why when it cannot", async () => {
@@ -360,4 +386,6 @@ test("Teach turns a note into a proposal, and says why when it cannot", async ()
   await teach("Use pnpm.");
   expect((await view()).proposals).toMatchObject([{ content: "Use pnpm.", quote: { speaker: "user" } }]);
   expect((await teach("Be brief.")).message).toBe("Nothing was proposed. Your own instructions already say this.");
+  const full = await run(scriptedModel(), { kind: "teach", request: { source: { note: "Lint." } }, tokenBudget: 20 });
+  expect(full.message).toMatch(/no room/);
 });
