@@ -46,13 +46,15 @@ export function createEvaluator(run: RunContext, split: Split, tasks: Task[]): E
 
   async function cannotBeat(instructions: string, toBeat: Results): Promise<boolean> {
     const imperfect = toBeat.flatMap((score, index) => (score === 1 ? [] : [{ score, task: tasks[index]! }]));
-    const scores = await Promise.all(
-      attempts(
-        instructions,
-        imperfect.map(({ task }) => task),
-      ),
+    const outcomes = attempts(
+      instructions,
+      imperfect.map(({ task }) => task),
     );
-    return scores.every((score, index) => typeof score === "number" && score <= (imperfect[index]!.score ?? -1));
+    for (const [index, outcome] of outcomes.entries()) {
+      const score = await outcome;
+      if (score instanceof CallFailed || score > (imperfect[index]!.score ?? -1)) return false;
+    }
+    return true;
   }
 
   async function score(instructions: string, step: number, toBeat?: Results): Promise<Results> {
