@@ -112,14 +112,20 @@ async function measure(workbench: Workbench, bullets: number): Promise<Row> {
 export async function editor(): Promise<Row[]> {
   const simulator = await startSimulator(createWorld(EXAMPLE.seed, EXAMPLE.size), { latencyMs: 50 });
   const workbench = await startWorkbench({ extensions: [await packageProbe()] });
-  workbench.profile.configure(
-    aceSettings({ instructionFile: "prompt.md", tokenBudget: 9_999_999 }),
-    aceSettings({ baseUrl: simulator.url, ...SIMULATED_MODELS }),
-  );
   try {
     const rows = [];
-    for (const bullets of (process.env.ACE_BENCH_BULLETS ?? "100,1000,10000").split(","))
-      rows.push(await measure(workbench, Number(bullets)));
+    for (const size of (process.env.ACE_BENCH_BULLETS ?? "100,1000,10000,10000 plaintext").split(",")) {
+      // As plain text, the file is not also parsed by VS Code's Markdown extension, which shares our process.
+      const [bullets, language = "markdown"] = size.split(" ");
+      workbench.profile.configure(
+        {
+          ...aceSettings({ instructionFile: "prompt.md", tokenBudget: 9_999_999 }),
+          "files.associations": { "prompt.md": language },
+        },
+        aceSettings({ baseUrl: simulator.url, ...SIMULATED_MODELS }),
+      );
+      rows.push({ language, ...(await measure(workbench, Number(bullets))) });
+    }
     return rows;
   } finally {
     await workbench.close();

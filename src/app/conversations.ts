@@ -1,13 +1,15 @@
 // Which of a workspace's conversations have not been learned from.
-import { readFile, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
+import { parseJson } from "../engine/json";
 import { Ledger } from "../store/ledger";
 import { cachePath, writeStateFile } from "../store/state-folder";
 import { chatLog } from "../transcripts/chat-log";
+import { forEachLine } from "../transcripts/lines";
 import { agentTranscripts, transcriptsIn } from "../transcripts/locate";
-import { survey, type Survey } from "../transcripts/survey";
+import { survey, type FileSummary, type Survey } from "../transcripts/survey";
 import type { Transcript } from "../transcripts/turns";
 import { workspaceRoots } from "../repo/worktrees";
 import type { Project } from "./project";
@@ -30,23 +32,30 @@ async function logTranscripts(path: string): Promise<Transcript[]> {
   return found.isDirectory() ? transcriptsIn(path, chatLog) : [{ path, format: chatLog }];
 }
 
-async function readIndex(path: string): Promise<Partial<Survey["files"]>> {
-  try {
-    return { ...(JSON.parse(await readFile(path, "utf8")) as Survey["files"]) };
-  } catch {
-    return {};
-  }
+/** One line for each transcript, so that a large index is read and written a little at a time. */
+async function readIndex(path: string): Promise<Survey["files"]> {
+  const files: Survey["files"] = new Map();
+  await forEachLine(path, (line) => {
+    const entry = line && parseJson(line.toString());
+    if (Array.isArray(entry)) files.set(entry[0] as string, entry[1] as FileSummary);
+    return true;
+  }).catch(() => undefined);
+  return files;
+}
+
+function* indexLines(files: Survey["files"]): Generator<string> {
+  for (const entry of files) yield `${JSON.stringify(entry)}\n`;
 }
 
 /** Of the agents' transcripts, or of the chat log at `log`. It makes no model call. */
 export async function findUnread(project: Project, log?: string): Promise<Unread> {
   const roots = await workspaceRoots(project.root);
   const transcripts = await (log === undefined ? agentTranscripts(roots) : logTranscripts(resolve(project.root, log)));
-  const indexPath = cachePath(project.root, `transcripts-${INDEX_VERSION}-${digest(log ?? "")}.json`);
+  const indexPath = cachePath(project.root, `transcripts-${INDEX_VERSION}-${digest(log ?? "")}.jsonl`);
   const known = await readIndex(indexPath);
   const { files, turns, ...counts } = await survey(transcripts, roots, known);
-  if (Object.entries(files).some(([path, summary]) => known[path] !== summary))
-    await writeStateFile(project.root, indexPath, JSON.stringify(files));
+  if ([...files].some(([path, summary]) => known.get(path) !== summary))
+    await writeStateFile(project.root, indexPath, indexLines(files));
 
   const ledgers = [project.ledger, ...roots.slice(1).map((root) => new Ledger(root, project.file.name))];
   const states = await Promise.all(ledgers.map((ledger) => ledger.read()));
@@ -61,6 +70,6 @@ export async function findUnread(project: Project, log?: string): Promise<Unread
 
 export async function agentsUsedIn(root: string): Promise<string[]> {
   const roots = await workspaceRoots(root);
-  const { turns } = await survey(await agentTranscripts(roots), roots, {});
+  const { turns } = await survey(await agentTranscripts(roots), roots, new Map());
   return [...new Set(turns.map(({ transcript }) => transcript.format.name))].sort();
 }

@@ -1,7 +1,9 @@
 // The engine's `Desk`, on a project's file and ledger.
 import { digest } from "../engine/digest";
 import { formatRemarks, type Episode } from "../engine/episode";
+import { createPacer } from "../engine/pacing";
 import type { Candidate, CandidateBullet, Desk, Evidence, Ruling, Sighting, Vote } from "../engine/ports";
+import { withRecent } from "../engine/recent";
 import { sameTextKey } from "../playbook/content";
 import { applyChange } from "../playbook/edit";
 import { parsePlaybook } from "../playbook/parse";
@@ -18,10 +20,10 @@ import { settleIds } from "./write";
 const textWith = (review: Review, add: PendingProposal[]): string =>
   applyChange(review.playbook, { add, recount: savingCounts(review) });
 
-export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = []): Candidate {
+export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = [], parse = parsePlaybook): Candidate {
   const { pending, state } = review;
   // A proposal that has done more harm than good would go on misleading the tasks after it.
-  const playbook = parsePlaybook(
+  const playbook = parse(
     textWith(
       review,
       pending.filter((proposal) => !doesHarm(proposal)),
@@ -89,8 +91,17 @@ export function createDesk(project: Project, run?: string): Desk {
   const sighted = (sightings: Sighting[]): LedgerRecord[] =>
     sightings.map((sighting) => ({ type: "sighted", ...sighting, run }));
 
+  const parse = withRecent(1, parsePlaybook);
   let loaded: Promise<Candidate["elsewhere"]> | undefined;
   const elsewhere = (): Promise<Candidate["elsewhere"]> => (loaded ??= project.alsoLoaded());
+
+  async function candidateFrom(review: Review): Promise<Candidate> {
+    const others = await elsewhere();
+    const pace = createPacer();
+    const candidate = candidateOf(review, others, parse);
+    await pace();
+    return candidate;
+  }
 
   async function settled(): Promise<Review> {
     const review = await project.snapshot();
@@ -103,7 +114,7 @@ export function createDesk(project: Project, run?: string): Desk {
 
   return {
     fileText: async () => (await project.snapshot()).playbook.text,
-    candidate: async () => candidateOf(await settled(), await elsewhere()),
+    candidate: async () => candidateFrom(await settled()),
     acceptAllText: async () => acceptAllText(await settled()),
     async vote(votes) {
       if (votes.length > 0) await project.transact(({ state, append }) => append(newVotes(votes, state)));
@@ -133,7 +144,7 @@ export function createDesk(project: Project, run?: string): Desk {
         if (state.submissions.has(key)) return [];
         await append(settleIds(await snapshot()));
         const review = await snapshot();
-        const rulings = rule(candidateOf(review, await elsewhere()), nextNumber(review));
+        const rulings = rule(await candidateFrom(review), nextNumber(review));
         if (rulings.length > 0) await append([{ type: "submitted", key }, ...recordsOfRulings(rulings, run)]);
         return rulings;
       }),

@@ -1,5 +1,6 @@
 import type { Limits } from "../engine/budget";
 import type { Candidate } from "../engine/ports";
+import { withRecent } from "../engine/recent";
 import { alsoLoaded } from "../store/also-loaded";
 import { parsePlaybook } from "../playbook/parse";
 import type { InstructionFile } from "../store/instruction-file";
@@ -20,6 +21,8 @@ export interface Snapshot extends Review {
 /** One instruction file and its state. Every use case starts here. */
 export class Project {
   readonly ledger: Ledger;
+  /** During a write, the editor still draws the text before it. */
+  private readonly parse = withRecent(2, parsePlaybook);
   private latest?: { review: Review; revision: number };
 
   /** `root` is a real path. */
@@ -67,12 +70,9 @@ export class Project {
 
   /** One parse for each text, shared by every feature that draws it. */
   review(text: string, state: LedgerState): Review {
-    const same = this.latest?.review.playbook.text === text ? this.latest : undefined;
-    if (same?.revision === state.revision) return same.review;
-    this.latest = {
-      review: deriveReview(same?.review.playbook ?? parsePlaybook(text), state),
-      revision: state.revision,
-    };
+    const playbook = this.parse(text);
+    if (this.latest?.review.playbook !== playbook || this.latest.revision !== state.revision)
+      this.latest = { review: deriveReview(playbook, state), revision: state.revision };
     return this.latest.review;
   }
 }

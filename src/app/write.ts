@@ -1,5 +1,6 @@
 // The one way in which the instruction file changes.
 import { randomUUID } from "node:crypto";
+import { inBackground } from "../engine/background";
 import { UserError } from "../engine/errors";
 import { applyEdits } from "../playbook/edit";
 import { byteLength } from "../playbook/measure";
@@ -48,10 +49,11 @@ export function writePlaybook(project: Project, plan: (snapshot: Snapshot) => Wr
       const id = randomUUID();
       const after = project.review(text, before.state).playbook;
       await append(recordsOf(id, write, before, fingerprint(after)));
-      if (!(await project.documents.edit(project.file.path, before.playbook.text, edits))) continue;
-      await append([{ type: "head", write: id }]);
-      await keepVersions(project.root, [before.playbook, after]);
-      return true;
+      const keeping = inBackground(keepVersions(project.root, [before.playbook, after]));
+      const isWritten = await project.documents.edit(project.file.path, before.playbook.text, edits);
+      if (isWritten) await append([{ type: "head", write: id }]);
+      await keeping;
+      if (isWritten) return true;
     }
     throw new UserError(`${project.file.name} keeps changing, so nothing was written. Try again.`);
   });

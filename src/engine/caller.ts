@@ -2,9 +2,10 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { estimateTokens } from "../playbook/measure";
-import { digest } from "./digest";
+import { promptDigest } from "./digest";
 import { CallFailed, ModelUnavailable, SpendingCapReached } from "./errors";
 import type { RunEvent } from "./events";
+import { createTurnstile } from "./pacing";
 import type { Model, ModelReply, ModelRequest, Usage, Workshop } from "./ports";
 import type { Settings } from "./settings";
 import { Slots } from "./slots";
@@ -42,10 +43,13 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
   setMaxListeners(0, signal);
   const slots = new Slots(settings.concurrency);
   const firstCalls = new Map<string, Promise<unknown>>();
+  const takeTurn = createTurnstile();
   let tokensSpent = 0;
   const isCapped = (): boolean => tokensSpent >= (settings.spendingCap ?? Infinity);
 
   async function tryOnce<T>(key: string, prompt: Prompt<T>, tries: number): Promise<T> {
+    // Encoding a whole batch of long prompts in one go would stall the editor.
+    await takeTurn();
     signal.throwIfAborted();
     if (isCapped()) throw new SpendingCapReached();
     const { role, system, user, schema } = prompt;
@@ -89,7 +93,7 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
   async function afterWarmUp<T>({ role, system, send: own }: Prompt<T>, send: () => Promise<T>): Promise<T> {
     // The Curator's prefix is mostly cached from its last round, and the next batch is waiting for it.
     if (own || role === "curator" || system.length < CACHEABLE_CHARS) return send();
-    const prefix = digest(role, system);
+    const prefix = `${role} ${promptDigest(system)}`;
     const firstCall = firstCalls.get(prefix);
     if (firstCall) return firstCall.then(send, send);
     const call = send();

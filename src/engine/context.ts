@@ -28,9 +28,3 @@ export async function withRun<T>(ports: RunPorts, work: (run: RunContext) => Pro
     await caller.close();
   }
 }
-
-/** Marks work that is awaited later, so that an early failure does not count as unhandled. */
-export function inBackground<T>(work: Promise<T>): Promise<T> {
-  work.catch(() => undefined);
-  return work;
-}

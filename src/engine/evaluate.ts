@@ -1,5 +1,6 @@
 import { attemptTask } from "./attempt";
-import { inBackground, type RunContext } from "./context";
+import { inBackground } from "./background";
+import type { RunContext } from "./context";
 import { digest } from "./digest";
 import { CallFailed, keepCallFailure, ModelUnavailable } from "./errors";
 import type { Split } from "./events";

@@ -1,7 +1,8 @@
 // The ACE loop.
 import { playbookTokens } from "../playbook/measure";
 import type { Limits } from "./budget";
-import { inBackground, type RunContext } from "./context";
+import { inBackground } from "./background";
+import type { RunContext } from "./context";
 import { curate } from "./curate";
 import { announce, createEvaluator, type Evaluator } from "./evaluate";
 import type { Desk, Evidence } from "./ports";

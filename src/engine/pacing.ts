@@ -13,3 +13,9 @@ export function createPacer(signal?: AbortSignal): () => Promise<void> | undefin
     });
   };
 }
+
+/** Lets one waiter through in each turn of the event loop, in order. */
+export function createTurnstile(): () => Promise<void> {
+  let last = Promise.resolve();
+  return () => (last = last.then(() => setImmediate()));
+}

@@ -1,6 +1,7 @@
 // Learning from past conversations: ACE's online mode, with no labels and no Generator.
 import type { Limits } from "./budget";
-import { inBackground, type RunContext } from "./context";
+import { inBackground } from "./background";
+import type { RunContext } from "./context";
 import { curateGroups } from "./curate";
 import type { Episode } from "./episode";
 import { CallFailed, keepCallFailure } from "./errors";

@@ -1,7 +1,7 @@
 // One run's events, appended as they happen, so that the run can resume without paying twice.
 import { appendFileSync, closeSync, fstatSync, openSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { digest } from "../engine/digest";
+import { promptDigest } from "../engine/digest";
 import type { RunEvent } from "../engine/events";
 import { holdsSecret } from "../playbook/secrets";
 import { RUNS_KEPT_WHOLE } from "./forgetting";
@@ -59,7 +59,7 @@ export async function openJournal(root: string, runId: string): Promise<Journal>
     write(event) {
       if (event.type === "progress") return;
       if (event.type !== "call") return append(event);
-      const name = digest(event.system);
+      const name = promptDigest(event.system);
       if (!prompts.has(name)) append({ type: "prompt", name, text: event.system });
       prompts.add(name);
       append({ ...event, system: name });

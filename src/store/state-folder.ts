@@ -28,7 +28,11 @@ export const versionPath = (root: string, fingerprint: string): string =>
 
 export const cachePath = (root: string, name: string): string => join(stateFolder(root), "cache", name);
 
-export async function writeStateFile(root: string, path: string, text: string | Uint8Array): Promise<void> {
+export async function writeStateFile(
+  root: string,
+  path: string,
+  text: string | Uint8Array | Iterable<string>,
+): Promise<void> {
   await prepareToWrite(root, path);
   await writeFile(path, text);
 }

@@ -1,6 +1,7 @@
 // The overview of a set of transcripts, and the reports on the episodes chosen from it.
 import { stat } from "node:fs/promises";
 import type { Episode } from "../engine/episode";
+import { createPacer } from "../engine/pacing";
 import { toEpisode } from "./distil";
 import { isWithin } from "./locate";
 import { readTurns, type ReadResult, type Signal, type Transcript } from "./turns";
@@ -26,7 +27,7 @@ export interface FileSummary extends ReadResult {
 }
 
 export interface Survey {
-  files: Record<string, FileSummary>;
+  files: Map<string, FileSummary>;
   transcripts: number;
   records: number;
   skipped: number;
@@ -34,23 +35,23 @@ export interface Survey {
   turns: (TurnSummary & { transcript: Transcript })[];
 }
 
+const rankOf = ({ signals }: TurnSummary): number => (signals.includes("feedback") ? 0 : signals.length > 0 ? 1 : 2);
+
 /** Reads only the files that differ from `known`. */
-export async function survey(
-  transcripts: Transcript[],
-  roots: string[],
-  known: Partial<Survey["files"]>,
-): Promise<Survey> {
+export async function survey(transcripts: Transcript[], roots: string[], known: Survey["files"]): Promise<Survey> {
   const isOurs = (cwd: string): boolean => isWithin(roots, cwd);
-  const result: Survey = { files: {}, transcripts: 0, records: 0, skipped: 0, turns: [] };
+  const result: Survey = { files: new Map(), transcripts: 0, records: 0, skipped: 0, turns: [] };
   const turns = new Map<string, Survey["turns"][number]>();
+  const pace = createPacer();
   const stats = await Promise.all(transcripts.map(({ path }) => stat(path).catch(() => undefined)));
 
   for (const [index, transcript] of transcripts.entries()) {
+    await pace();
     const file = stats[index];
     if (!file?.isFile()) continue;
     const stampFor = ({ cwd }: Partial<ReadResult>): string =>
       `${file.size} ${file.mtimeMs} ${cwd === undefined || isOurs(cwd)}`;
-    let summary = known[transcript.path];
+    let summary = known.get(transcript.path);
     if (!summary || summary.stamp !== stampFor(summary)) {
       const found: TurnSummary[] = [];
       const read = await readTurns(transcript, {
@@ -69,7 +70,7 @@ export async function survey(
       if (!read) continue;
       summary = { ...read, stamp: stampFor(read), turns: found };
     }
-    result.files[transcript.path] = summary;
+    result.files.set(transcript.path, summary);
     if (summary.cwd !== undefined && !isOurs(summary.cwd)) continue;
     result.transcripts++;
     result.records += summary.records;
@@ -79,13 +80,12 @@ export async function survey(
       if (!isRunning && !turns.has(turn.id)) turns.set(turn.id, { ...turn, transcript });
     }
   }
-  const isQuiet = ({ signals }: TurnSummary): number => Number(signals.length === 0);
-  const hasFeedback = ({ signals }: TurnSummary): number => Number(signals.includes("feedback"));
-  result.turns = [...turns.values()]
-    .reverse()
-    .sort(
-      (a, b) => hasFeedback(b) - hasFeedback(a) || isQuiet(a) - isQuiet(b) || (a.at < b.at ? 1 : a.at > b.at ? -1 : 0),
-    );
+  const ranks: Survey["turns"][] = [[], [], []];
+  for (const turn of turns.values()) ranks[rankOf(turn)]!.push(turn);
+  for (const rank of ranks) {
+    await pace();
+    result.turns = result.turns.concat(rank.reverse().sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0)));
+  }
   return result;
 }
 

@@ -29,12 +29,11 @@ function openDocument(path: string): vscode.TextDocument | undefined {
 
 /** A plain save would run the user's formatters over their own text. The command that skips them needs the tab in front. */
 async function saveAsItIs(document: vscode.TextDocument): Promise<void> {
-  await vscode.window.showTextDocument(document, {
-    viewColumn: tabOf(document)?.group.viewColumn,
-    preserveFocus: true,
-  });
-  if (vscode.window.activeTextEditor?.document !== document)
-    await vscode.window.showTextDocument(document, tabOf(document)?.group.viewColumn);
+  const tab = tabOf(document);
+  for (const preserveFocus of [true, false]) {
+    if (tab?.isActive && tab.group.isActive && vscode.window.activeTextEditor?.document === document) break;
+    await vscode.window.showTextDocument(document, { viewColumn: tab?.group.viewColumn, preserveFocus });
+  }
   await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
 }
 

@@ -103,7 +103,8 @@ export class Session implements vscode.Disposable {
   }
 
   async requireProject(): Promise<Project> {
-    await this.refresh({ relocate: this.current.state !== "ready" });
+    await this.loading;
+    if (this.current.state !== "ready") await this.refresh({ relocate: true });
     if (this.current.state === "ready") return this.current.project;
     throw new UserError(
       this.current.state === "error"

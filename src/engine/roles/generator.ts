@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Prompt } from "../caller";
 import type { Checked, Usage } from "../ports";
+import { withRecent } from "../recent";
 import type { Task } from "../task";
 import { blocks } from "./blocks";
 import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
@@ -23,6 +24,8 @@ Reply with one JSON object:
 - "bullet_ids": the ids of the playbook lines that you relied on, or [].
 - "final_answer": the answer alone, in the form that the task asks for.`;
 
+const systemOf = withRecent(4, (instructions) => `${instructions.replace(/^\uFEFF/, "").trimEnd()}\n\n${REPLY_FORMAT}`);
+
 const SCHEMA = objectOf({ reasoning: STRING, bullet_ids: arrayOf(STRING), final_answer: STRING });
 
 const Reply = z.object({
@@ -39,7 +42,7 @@ export const taskText = (task: Task, advice?: string): string =>
 export function generatorPrompt(instructions: string, task: Task, advice?: string): Prompt<Attempt> {
   return {
     role: "generator",
-    system: `${instructions.replace(/^\uFEFF/, "").trimEnd()}\n\n${REPLY_FORMAT}`,
+    system: systemOf(instructions),
     user: taskText(task, advice),
     schema: SCHEMA,
     read(text, usage) {
