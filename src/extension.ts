@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import { registerCommands } from "./vscode/commands";
+import { registerContextKeys } from "./vscode/context-keys";
 import { registerDecorations } from "./vscode/decorations";
 import { registerDiagnostics } from "./vscode/diagnostics";
 import { registerHarnessView } from "./vscode/harness-view";
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
       memory: context.workspaceState,
       extensionUri: context.extensionUri,
     }),
+    registerContextKeys(sessions),
     registerDecorations(sessions),
     registerHover(sessions),
     registerDiagnostics(sessions),

@@ -62,14 +62,8 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   private sendWorkspace(): void {
-    const current = this.sessions.active?.current;
-    void vscode.commands.executeCommand(
-      "setContext",
-      "ace.hasBullets",
-      current?.state === "ready" && current.snapshot.playbook.bullets.length > 0,
-    );
     if (!this.view) return;
-    const value = pendingCount(current);
+    const value = pendingCount(this.sessions.active?.current);
     this.view.badge = { value, tooltip: `${plural(value, "proposal")} to review` };
     if (this.view.visible) this.send({ type: "workspace", workspace: this.workspaceView() });
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { claudeEnvironment, installAgent } from "../support/agent-clis";
-import { codingEndpoint, LESSON, shopExample } from "../support/coding-agent";
+import { BARE_PATH, claudeEnvironment, installAgent } from "../support/agent-clis";
+import { codexConfig, codingEndpoint, LESSON, shopExample } from "../support/coding-agent";
 import { sharedEditor } from "../support/editor";
 import { completion, endpoint } from "../support/endpoint";
 import { folder } from "../support/folder";
@@ -53,6 +53,25 @@ test(
     await expect.poll(() => read("CLAUDE.md")).not.toContain(LESSON);
   },
 );
+
+test("Codex is scored on a task with a check", { timeout: 300_000 }, async () => {
+  const server = await codingEndpoint();
+  const task = "- {question: Change the shop's theme to dark., check: grep dark generated/settings.js}\n";
+  const { root } = folder({ "AGENTS.md": "", "generated/settings.js": "", ".ace/tasks/theme.yaml": task });
+  const CODEX_HOME = folder({ "config.toml": codexConfig(server.baseUrl) }).root;
+  const codexPath = editor.launcherFor(installAgent("codex"), {
+    CODEX_HOME,
+    PATH: BARE_PATH,
+    SCRIPTED_KEY: "made-up-key",
+  });
+  const window = await editor.open(root, "AGENTS.md", { codexPath });
+  await window.command("ACE: Evaluate");
+  await window.pick("Codex");
+  await window.pick("Start");
+  await window.dialog("grep dark", "Run");
+  await window.sidebar.getByText("Evaluation finished").waitFor({ timeout: 200_000 });
+  expect(await window.sidebar.locator(".scores").innerText()).toMatch(/100%\s+1 task/);
+});
 
 test("tasks are created from git history, and opened for review", async () => {
   const server = await endpoint(() => completion('{"question": "The answer should be 42."}'));

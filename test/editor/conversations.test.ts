@@ -77,7 +77,10 @@ test.runIf(canOfferModels)(
       const breaks = server.requests.length === 2;
       return {
         body: breaks
-          ? { text: `{"key_insight": "Half a reply.", "quote": "${CORRECTION}"}`, thenThrow: true }
+          ? {
+              text: `{"key_insight": "Half a reply.", "quote": "${CORRECTION}"}`,
+              thenThrow: { message: "The stream broke." },
+            }
           : { text: answerPrompt(body.prompt) },
       };
     });
@@ -98,6 +101,35 @@ test.runIf(canOfferModels)(
     );
   },
 );
+
+test.runIf(canOfferModels)("a language model with no quota left ends the run, which can be resumed", async () => {
+  const thenThrow = { name: "ChatQuotaExceeded", message: "You've reached your monthly chat messages quota." };
+  const server = await endpoint(({ body }) => ({
+    body: server.requests.length === 1 ? { text: "", thenThrow } : { text: answerPrompt(body.prompt) },
+  }));
+  const settings = { scriptedModelUrl: server.origin, provider: "vscode", model: "scripted/tiny", concurrency: 1 };
+  const window = await editor.open(shop().root, "CLAUDE.md", settings);
+  await window.command("ACE: Evolve");
+  await window.pick("Start");
+  await window.dialog("scripted, through VS Code", "Send");
+  await window.sidebar.getByText(/Tiny has no quota left/).waitFor();
+  expect(server.requests).toHaveLength(1);
+  await window.sidebar.getByRole("button", { name: "Resume" }).click();
+  await window.sidebar.getByText("Run finished").waitFor();
+});
+
+test("a chat log in .ace/logs is offered, and the owner's feedback becomes a proposal", async () => {
+  const server = await chatEndpoint();
+  const messages = ["user", "assistant"].map((role) => ({ role, content: "Hello" }));
+  const { root } = folder({
+    "system.md": "",
+    ".ace/logs/support.jsonl": JSON.stringify({ messages, feedback: CORRECTION }),
+  });
+  const window = await editor.open(root, "system.md", { baseUrl: server.baseUrl, model: "tiny" });
+  await window.command("ACE: Evolve");
+  await startAndConsent(window, server.origin);
+  expect(await window.sidebar.getByRole("treeitem").innerText()).toContain(`Your feedback: ${CORRECTION}`);
+});
 
 test("the real claude CLI serves as the model", async () => {
   const server = await endpoint(anthropicAnswers((prompt) => answerPrompt(prompt)));

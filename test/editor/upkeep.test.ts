@@ -116,6 +116,21 @@ test("a stale rule and a git conflict have quick fixes", async () => {
   await expect.poll(text).toBe(FILE.replace("helpful=2", "helpful=8").replace(/\[misc-00005.*/, "<!-- ace:next 6 -->"));
 });
 
+test("once the merge driver is set up, git adds both branches' votes", async () => {
+  const { root, write, text } = await workspace({ "CLAUDE.md": FILE });
+  const { git, commit } = repository(root);
+  commit();
+  const window = await editor.open(root, "CLAUDE.md");
+  await window.command("ACE: Set Up Git Merge Driver");
+  await window.page.getByText("git now merges CLAUDE.md with ACE").first().waitFor();
+  for (const [branch, votes] of Object.entries({ theirs: 7, ours: 3 })) {
+    git("checkout", "-b", branch, "main");
+    write("CLAUDE.md", FILE.replace("helpful=2", `helpful=${votes}`));
+    commit();
+  }
+  expect([git("merge", "theirs").status, text()]).toEqual([0, FILE.replace("helpful=2", "helpful=8")]);
+});
+
 test("an import is placed in a nested file, and the playbook is exported", async () => {
   const files = {
     "CLAUDE.md": "# Shop\n\n- Be brief.\n",
