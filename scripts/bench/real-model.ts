@@ -59,7 +59,7 @@ export async function realModel(): Promise<Row[]> {
   const { ACE_BASE_URL: baseUrl, ACE_MODEL: name, ACE_FORMULA: formula } = process.env;
   if (!baseUrl || !name) return [];
   const model = ["--base-url", baseUrl, "--model", name];
-  const world = createWorld(5, SIZE);
+  const world = createWorld(6, SIZE);
   // A small model does not believe in a queue called "plover".
   [...new Set([...world.tickets.values()].map(({ topic }) => topic))].forEach(
     (topic, index) => (topic.queue = QUEUES[index]!),

@@ -22,9 +22,9 @@ Reply with one JSON object, a sentence or two for each text:
 - "error_identification": how the answer is wrong, or "".
 - "root_cause_analysis": the fact, convention or method that it lacked or misapplied.
 - "correct_approach": what it should have done.
-- "key_insight": one rule, as "When <kind of task>, <what to do>". Name the exact term, formula, unit or format, but none of this task's own figures or identifiers. Give "" for a slip, for advice such as "be careful", or if it did well unaided.`;
+- "key_insight": one rule, as "When <kind of task, in the task's words>, <what to do>". Name the right term, formula, unit or format, but none of this task's own figures. Give "" for a slip, for advice such as "be careful", or if it did well unaided.`;
 
-const TAGS = `- "bullet_tags": for each bullet in <bullets_used>, {"id", "tag"}: "helpful" if it led toward the right answer, "harmful" if following it led away, and otherwise "neutral".`;
+const TAGS = `- "bullet_tags": for each bullet in <bullets_used>, {"id", "tag"}: "helpful" only if it gave part of the right answer, "harmful" if following it led away, and otherwise "neutral".`;
 
 const FOR_AGENTS = `This assistant is a coding agent, and <reasoning> is a trace of what it did. It had all of <playbook> and does not say which bullets it used. Work that out from the trace, and tag only those.`;
 
@@ -70,7 +70,8 @@ function verdictOn(score?: number, expected?: string): string {
   return [
     score !== undefined &&
       `The answer is ${score > 0 ? "partly right" : "wrong"}. Score: ${Number(score.toFixed(2))} of 1.`,
-    expected !== undefined && `The correct answer is "${expected}". Explain that answer, and base your rule on it.`,
+    expected !== undefined &&
+      `The correct answer is "${expected}". Explain that answer. Your rule must lead to it, and not to the assistant's.`,
   ]
     .filter(Boolean)
     .join(" ");
