@@ -1,6 +1,7 @@
 // Edits to the harness among the proposals.
 import type { VNode } from "preact";
-import { someOf, verdictName } from "../src/protocol/format";
+import { someOf } from "../src/protocol/format";
+import { verdictName } from "../src/protocol/rule-wording";
 import type { HarnessView } from "../src/protocol/views";
 import { Diff, Facts } from "./details";
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { describeIgnored, doubtAbout, grouped, plural } from "../src/protocol/format";
+import { grouped, plural } from "../src/protocol/format";
+import { describeIgnored, doubtAbout } from "../src/protocol/rule-wording";
 import type { Browsing, BulletView, IgnoredRule, ReviewView } from "../src/protocol/views";
 import { command, send } from "./host";
 import { List } from "./list";

@@ -1,55 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { compact, grouped, plural } from "../src/protocol/format";
-import {
-  STANDING_LABELS,
-  type HarnessView,
-  type ProposalDetails,
-  type ProposalStanding,
-  type ProposalView,
-  type ReviewView,
-  type UpkeepView,
-} from "../src/protocol/views";
+import { grouped } from "../src/protocol/format";
+import type { ProposalDetails, ReviewView } from "../src/protocol/views";
 import { DecisionForm, type Decision } from "./decision-form";
-import { Details, Diff } from "./details";
-import { HarnessBody } from "./harness-row";
 import { command, send, useKeptState } from "./host";
 import { List } from "./list";
-import { Counts, Empty, Icon, IconButton, Link } from "./parts";
-import { Quote } from "./quote";
-import { UPKEEP_ICONS, UpkeepBody, upkeepTitle } from "./upkeep-row";
-import { Verdicts } from "./verdicts";
-
-const STANDING_HELP: Record<ProposalStanding, string> = {
-  recommended: "Part of the version that scored best on the dev tasks.",
-  unvalidated: "No dev score stands behind it.",
-  "no-gain": "The dev score did not rise after it was added. Accept All leaves it out.",
-  harmful: "It has more harmful than helpful votes. Accept All leaves it out.",
-};
-
-type Item = (ProposalView & { kind?: undefined }) | UpkeepView | HarnessView;
-
-const canAccept = ({ kind }: Item): boolean => kind !== "conflict";
-const canEdit = ({ kind }: Item): boolean => !kind || kind === "merge";
-const signed = (tokens: number): string => `${tokens < 0 ? "−" : "+"}${compact(Math.abs(tokens))} tokens`;
-const costOf = (item: Item): number => (item.kind === "harness" ? 0 : item.kind ? -item.tokens : item.tokens);
-
-function Facts({ item, isRunning }: { item: Item; isRunning: boolean }): VNode {
-  if (item.kind === "harness") return <span>{plural(item.files.length, "file")}</span>;
-  if (item.kind) return <span>{item.kind === "conflict" ? "Reject to keep both" : signed(costOf(item))}</span>;
-  const { quote, support, standing } = item;
-  return (
-    <>
-      {quote ? <span>{plural(support, "conversation")}</span> : <Counts {...item} />}
-      <span>{signed(item.tokens)}</span>
-      {!((isRunning || quote) && standing === "unvalidated") && (
-        <span class={`standing ${standing}`} title={STANDING_HELP[standing]}>
-          {STANDING_LABELS[standing]}
-        </span>
-      )}
-    </>
-  );
-}
+import { Empty, Link } from "./parts";
+import { canAccept, canEdit, costOf, ProposalRow, signed, type Item } from "./proposal-row";
 
 const NothingToReview = ({ file }: ReviewView): VNode => (
   <>
@@ -94,74 +51,32 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
 
   function row(item: Item): VNode {
     const isOpen = item.key === openKey;
-    const form = decision?.key === item.key ? decision : undefined;
-    const shown = isOpen && details?.key === item.key ? details : undefined;
+    const deciding = decision?.key === item.key ? decision : undefined;
     return (
-      <div class="entry">
-        <Icon
-          name={
-            item.kind === "harness"
-              ? "tools"
-              : item.kind
-                ? UPKEEP_ICONS[item.kind]
-                : isOpen
-                  ? "chevron-down"
-                  : "chevron-right"
-          }
-        />
-        <div class="body">
-          {item.kind && item.kind !== "harness" && (
-            <div>
-              <strong>{upkeepTitle(item)}</strong> <span class="muted">{item.reason}</span>
-            </div>
-          )}
-          {form?.kind !== "edit" &&
-            (item.kind === "harness" ? (
-              <HarnessBody item={item} isOpen={isOpen} />
-            ) : item.kind ? (
-              <UpkeepBody item={item} isOpen={isOpen} />
-            ) : (
-              <div class="text">{item.content}</div>
-            ))}
-          {!item.kind && item.quote && !isOpen && !form && <Quote {...item.quote} />}
-          {form ? (
-            <DecisionForm decision={form} onChange={setDecision} onClose={closeForm} />
-          ) : (
-            <div class="meta">
-              <Facts item={item} isRunning={isRunning} />
-              <span class="actions">
-                {canAccept(item) && (
-                  <IconButton icon="check" label="Accept" shortcut="A" onClick={() => accept(item)} />
-                )}
-                {canEdit(item) && <IconButton icon="edit" label="Edit" shortcut="E" onClick={() => edit(item)} />}
-                <IconButton icon="close" label="Reject" shortcut="R" onClick={() => reject(item)} />
-              </span>
-            </div>
-          )}
-          {!item.kind && <Verdicts {...item} />}
-          {shown && (
-            <div class="details">
-              {item.kind ? (
-                <Diff lines={shown.diff} />
-              ) : (
-                <Details proposal={item} details={shown} canMove={review.isForCodingAgent} />
-              )}
-            </div>
-          )}
-        </div>
-      </div>
+      <ProposalRow
+        item={item}
+        isOpen={isOpen}
+        isRunning={isRunning}
+        isEditing={deciding?.kind === "edit"}
+        canMove={review.isForCodingAgent}
+        form={deciding && <DecisionForm decision={deciding} onChange={setDecision} onClose={closeForm} />}
+        details={isOpen && details?.key === item.key ? details : undefined}
+        actions={{ accept, edit, reject }}
+      />
     );
   }
 
   return (
     <>
-      <div class="toolbar">
-        <vscode-button class="wide" disabled={covered.length === 0} title="Shift+A in the list" onClick={acceptAll}>
-          <span slot="start" class="codicon codicon-check-all" aria-hidden="true" />
-          Accept All{covered.length < items.length && ` (${grouped(covered.length)} of ${grouped(items.length)})`}
-        </vscode-button>
-        {cost !== 0 && <span class="muted">{signed(cost)}</span>}
-      </div>
+      {covered.length > 0 && (
+        <div class="toolbar">
+          <vscode-button class="wide" title="Shift+A in the list" onClick={acceptAll}>
+            <span slot="start" class="codicon codicon-check-all" aria-hidden="true" />
+            Accept All{covered.length < items.length && ` (${grouped(covered.length)} of ${grouped(items.length)})`}
+          </vscode-button>
+          {cost !== 0 && <span class="muted">{signed(cost)}</span>}
+        </div>
+      )}
       <List
         label="Proposals. A accepts, E edits, R rejects, Enter shows the evidence."
         listRef={list}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { SPEAKER_NAMES } from "../src/protocol/format";
+import { SPEAKER_NAMES } from "../src/protocol/rule-wording";
 import type { QuoteView } from "../src/protocol/views";
 import { send } from "./host";
 

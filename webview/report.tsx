@@ -4,16 +4,9 @@ import "./list.css";
 import "./report.css";
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import {
-  compact,
-  coverage,
-  describeOutcome,
-  grouped,
-  percent,
-  scoreRows,
-  someOf,
-  verdictName,
-} from "../src/protocol/format";
+import { compact, grouped, someOf } from "../src/protocol/format";
+import { verdictName } from "../src/protocol/rule-wording";
+import { coverage, describeOutcome, percent, scoreRows } from "../src/protocol/run-wording";
 import type { CallView, EditView, Report, ReportUpdate, RoleUsage, StepPoint } from "../src/protocol/report";
 import { Chart, type Series } from "./chart";
 import { DrillDown } from "./drill-down";

@@ -1,15 +1,14 @@
 // The run that is going, or the last one.
 import type { VNode } from "preact";
+import { duration, plural } from "../src/protocol/format";
 import {
   coverage,
   describeOutcome,
   describePhase,
   describeUsage,
-  duration,
   percent,
-  plural,
   scoreRows,
-} from "../src/protocol/format";
+} from "../src/protocol/run-wording";
 import type { LiveRun, PastRun } from "../src/protocol/views";
 import { command, useKeptState } from "./host";
 import { Icon, IconButton, Link, Meter, Notice } from "./parts";
@@ -26,7 +25,8 @@ function Figures({
   usage,
   models,
   stale,
-}: Pick<PastRun, "scores" | "usage" | "models"> & { stale?: boolean }): VNode {
+  message,
+}: Pick<PastRun, "scores" | "usage" | "models" | "message"> & { stale?: boolean }): VNode {
   return (
     <>
       <table class="scores">
@@ -50,6 +50,7 @@ function Figures({
           </tr>
         ))}
       </table>
+      {message && <div class="message">{message}</div>}
       {usage.calls + usage.failedCalls > 0 && <div class="muted">{describeUsage(usage)}</div>}
       <div class="muted one-line" title={models.join(", ")}>
         {models.join(", ")}
@@ -97,7 +98,6 @@ export function LastRunPanel({
         <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(identity)} />
       </div>
       <Figures {...run} />
-      {run.message && <div class="muted message">{run.message}</div>}
       {ignored > 0 && (
         <Notice icon="warning">
           Agents ignored {plural(ignored, "rule")} that you have. <Link label="Show" onClick={onShowIgnored} />

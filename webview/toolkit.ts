@@ -30,7 +30,7 @@ declare module "preact" {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- JSX types can only be extended this way.
   namespace JSX {
     interface IntrinsicElements {
-      "vscode-button": Control<{ appearance?: "primary" | "secondary" | "icon"; disabled?: boolean }>;
+      "vscode-button": Control<{ appearance?: "primary" | "secondary" | "icon" }>;
       "vscode-dropdown": Input;
       "vscode-option": Control<{ value: string; selected?: boolean }>;
       "vscode-panels": Control<{ activeid: string }>;

@@ -1,5 +1,11 @@
 import type { VNode } from "preact";
-import { describePrediction, describeProof, fallsShort, predictionLabel, proofLabel } from "../src/protocol/format";
+import {
+  describePrediction,
+  describeProof,
+  fallsShort,
+  predictionLabel,
+  proofLabel,
+} from "../src/protocol/rule-wording";
 import type { BulletView } from "../src/protocol/views";
 import { Icon } from "./parts";
 

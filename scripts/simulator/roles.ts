@@ -30,6 +30,22 @@ const lessonsIn = (prompt: string): Rule[] =>
 export const ticketsIn = ({ tickets }: World, prompt: string): Ticket[] =>
   [...new Set(prompt.match(/T-\d{6}/g))].flatMap((id) => tickets.get(id) ?? []);
 
+/** Two rules on one topic are a repeat or a conflict. */
+function tidier(prompt: string): object {
+  const pairs = bulletsIn(prompt).flatMap((second, _, all) => {
+    const first = all.find(({ topic }) => topic === second.topic)!;
+    return first === second ? [] : [{ ...first, ids: [first.id, second.id], other: second.queue }];
+  });
+  return {
+    merges: pairs
+      .filter(({ queue, other }) => queue === other)
+      .map(({ ids, topic, queue }) => ({ ids, content: `Tickets about ${topic} go to queue ${queue}.` })),
+    conflicts: pairs
+      .filter(({ queue, other }) => queue !== other)
+      .map(({ ids, topic }) => ({ ids, reason: `They send ${topic} to different queues.` })),
+  };
+}
+
 export function createRoles(world: World, advice: string): Record<string, (prompt: string) => object> {
   /** Follows a diagnosis first, then the best-scored bullet (the later one on a tie), then what it knows. */
   function generator(prompt: string): object {
@@ -72,6 +88,9 @@ export function createRoles(world: World, advice: string): Record<string, (promp
 
   /** Adds each lesson that no bullet in the prompt holds, obeys "at most N", and now and then repeats itself. */
   function curator(prompt: string): object {
+    if (prompt.includes("<rules>")) return tidier(prompt);
+    const note = /^The user said: "(.*)"$/m.exec(prompt)?.[1];
+    if (note) return { operations: [{ type: "ADD", section: "others", content: note }] };
     const key = ({ topic, queue }: Rule): string => `${topic}>${queue}`;
     const held = new Set(bulletsIn(prompt).map(key));
     const lessons = [...new Map(lessonsIn(prompt).map((lesson) => [key(lesson), lesson])).values()];

@@ -9,6 +9,7 @@ import { CallFailed, keepCallFailure, UserError } from "../engine/errors";
 import { taskWriterPrompt } from "../engine/roles/task-writer";
 import type { Task } from "../engine/task";
 import { grouped, plural } from "../protocol/format";
+import { exists } from "../repo/files";
 import { changesWithTests, describeChange, type Change } from "../repo/history";
 import { assertNoLinks } from "../store/state-folder";
 import type { Plan, RunRequest } from "./plan";
@@ -44,17 +45,22 @@ function taskOf(
   };
 }
 
+/** Throws if there is none, so that a front end can ask before it wants a test command. */
+export async function commitsToMine({ root }: Project): Promise<Change[]> {
+  const mined = await readFile(join(root, MINED_TASKS), "utf8").catch(() => "");
+  const found = (await changesWithTests(root)).filter(({ commit }) => !mined.includes(idOf(commit)));
+  if (found.length === 0)
+    throw new UserError(`No ${mined ? "other " : ""}recent commit changed both source and tests.`);
+  return found;
+}
+
 export async function planMining(project: Project, request: RunRequest): Promise<Plan> {
   const { command, setup } = request.source;
   const { maxTasks, concurrency, maxEvidenceChars } = request.settings;
   if (!command?.trim()) throw new UserError("Give the command that runs the tests.");
   const path = join(project.root, MINED_TASKS);
   await assertNoLinks(project.root, path);
-  const existing = await readFile(path, "utf8").catch(() => "");
-  const found = (await changesWithTests(project.root)).filter(({ commit }) => !existing.includes(idOf(commit)));
-  if (found.length === 0)
-    throw new UserError(`No ${existing ? "other " : ""}recent commit changed both source and tests.`);
-  const changes = found.slice(0, maxTasks * TRIES_PER_TASK);
+  const changes = (await commitsToMine(project)).slice(0, maxTasks * TRIES_PER_TASK);
   const options = await workshopOptions(project, { ...request, source: {} });
 
   /** Gives why the commit is no task, or null if it is one. */
@@ -118,7 +124,7 @@ export async function planMining(project: Project, request: RunRequest): Promise
           await mkdir(dirname(path), { recursive: true });
           await appendFile(
             path,
-            `${existing || kept > 0 ? "" : HEADER}\n${stringify([result.value.row], { lineWidth: 120 })}`,
+            `${(await exists(path)) ? "" : HEADER}\n${stringify([result.value.row], { lineWidth: 120 })}`,
           );
           kept++;
           run.emit({ type: "progress", work: 1 });

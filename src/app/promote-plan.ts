@@ -4,7 +4,7 @@ import { bulletKey } from "../engine/keys";
 import { componentOf } from "../harness/components";
 import type { Edit } from "../harness/edits";
 import { evolverPrompt } from "../harness/evolver";
-import { screen } from "../harness/loop";
+import { screen } from "../harness/screening";
 import { toProposals } from "../harness/proposals";
 import { boundsOf } from "./harness-files";
 import type { Plan, RunRequest } from "./plan";

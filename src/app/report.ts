@@ -104,7 +104,7 @@ export async function callsOf({ root }: Project, runId: string, subject: string)
     calls.push(
       entry.type === "call"
         ? { title, system: prompts.get(entry.system), user: entry.user, reply: entry.reply }
-        : { title, failure: entry.message },
+        : { title, failure: entry.message, reply: entry.reply },
     );
   }
   return calls;

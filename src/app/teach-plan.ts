@@ -1,4 +1,5 @@
 // ACE: Teach. `source.note` is what the user typed, and `source.selection` what they pointed at.
+import { unsafeReason } from "../engine/admission";
 import { roomLeft } from "../engine/budget";
 import { curateGroups } from "../engine/curate";
 import { digest } from "../engine/digest";
@@ -6,6 +7,8 @@ import { ModelUnavailable, UserError } from "../engine/errors";
 import type { Evidence } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import { curatorBriefing, curatorPrompt } from "../engine/roles/curator";
+import { toInertText } from "../playbook/content";
+import { OTHERS } from "../playbook/sections";
 import { keepExcerpt } from "../store/state-folder";
 import { redactPrivate } from "../transcripts/privacy";
 import { candidateOf } from "./desk";
@@ -64,9 +67,13 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
       if (outcomes[0]) throw new ModelUnavailable(outcomes[0].message);
       if (rulings.some(({ kind }) => kind === "admit")) return {};
       const refusal = rulings.find((ruling) => ruling.kind === "refuse");
-      return {
-        message: `Nothing was proposed. ${refusal?.reason ?? "The Curator found nothing that the file does not already say."}`,
-      };
+      if (refusal) return { message: `Nothing was proposed. ${refusal.reason}` };
+      const reason = "The Curator saw nothing new in it.";
+      if (!note) return { message: `Nothing was proposed. ${reason}` };
+      // The user has the last word on their own note.
+      const draft = { section: OTHERS, content: toInertText(note), evidence: [evidence] };
+      await desk.submit("note", () => [{ kind: "refuse", draft, reason, restorable: !unsafeReason(draft.content) }]);
+      return { message: `Nothing was proposed. ${reason} To add your note as it is, restore it from Rejections.` };
     },
   };
 }

@@ -1,6 +1,7 @@
 // A review as text, for `list`.
 import { formatBullet } from "../playbook/syntax";
-import { describeIgnored, describePrediction, describeProof, grouped, plural, SPEAKER_NAMES } from "../protocol/format";
+import { grouped, plural } from "../protocol/format";
+import { describeIgnored, describePrediction, describeProof, SPEAKER_NAMES } from "../protocol/rule-wording";
 import {
   STANDING_LABELS,
   type BulletView,

@@ -1,5 +1,5 @@
 import { UserError } from "../engine/errors";
-import { describeOutcome, describeUsage } from "../protocol/format";
+import { describeOutcome, describeUsage } from "../protocol/run-wording";
 import { openProject, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
 import { AGENT_FLAGS } from "./model-flags";

@@ -1,7 +1,7 @@
 import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import { UserError } from "../engine/errors";
-import { describeUsage } from "../protocol/format";
+import { describeUsage } from "../protocol/run-wording";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
 import { openProject, type Command } from "./command";
 import type { Arguments } from "./flags";

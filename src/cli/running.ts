@@ -9,16 +9,8 @@ import { reviewView } from "../app/views";
 import { KeyRefused, UserError } from "../engine/errors";
 import type { Edit } from "../harness/edits";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
-import {
-  coverage,
-  describeOutcome,
-  describePhase,
-  describeUsage,
-  duration,
-  percent,
-  plural,
-  scoreRows,
-} from "../protocol/format";
+import { duration, plural } from "../protocol/format";
+import { coverage, describeOutcome, describePhase, describeUsage, percent, scoreRows } from "../protocol/run-wording";
 import type { LiveRun } from "../protocol/views";
 import { explainConsent, tell, YES, type Output } from "./command";
 import { flagName, type Arguments, type Flags } from "./flags";

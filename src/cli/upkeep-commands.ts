@@ -2,7 +2,8 @@ import { realpath, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UserError } from "../engine/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../playbook/export";
-import { describeOutcome, describeUsage, plural } from "../protocol/format";
+import { plural } from "../protocol/format";
+import { describeOutcome, describeUsage } from "../protocol/run-wording";
 import { MAX_INSTRUCTION_MB, readText, replaceFile } from "../store/text-file";
 import { openProject, type Command } from "./command";
 import {

@@ -53,9 +53,10 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
     signal.throwIfAborted();
     if (isCapped()) throw new SpendingCapReached();
     const { role, system, user, schema } = prompt;
+    let reply: ModelReply | undefined;
     let usage: Usage | undefined;
     try {
-      const reply = await (prompt.send?.(signal) ??
+      reply = await (prompt.send?.(signal) ??
         model.complete({ role, system, user, schema, sampled: tries > 1 || prompt.sampled === true }, signal));
       slots.noteAnswer();
       usage = reply.usage ?? estimateUsage(prompt, reply.text);
@@ -69,8 +70,9 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
       signal.throwIfAborted();
       if (error instanceof CallFailed) {
         if (error.hints.overloaded) slots.noteOverload();
-        emit({ type: "call-failed", key, role, message: error.message, final: isFinal(error, tries), usage });
-        if (error.hints.unreachable && isFinal(error, tries)) halt.abort(new ModelUnavailable(error.message));
+        const final = isFinal(error, tries);
+        emit({ type: "call-failed", key, role, message: error.message, final, reply: reply?.text, usage });
+        if (error.hints.unreachable && final) halt.abort(new ModelUnavailable(error.message));
       } else halt.abort(error);
       signal.throwIfAborted();
       throw error;

@@ -17,7 +17,7 @@ export type RunEvent =
   | { type: "progress"; work: number }
   | { type: "phase"; phase: "baseline" | "learning" | "validating" | "testing" | "reading" | "curating" }
   | { type: "call"; key: string; role: Role; system: string; user: string; reply: string; usage: Usage }
-  | { type: "call-failed"; key: string; role: Role; message: string; final: boolean; usage?: Usage }
+  | { type: "call-failed"; key: string; role: Role; message: string; final: boolean; reply?: string; usage?: Usage }
   /** A value that a resumed run must see again. */
   | { type: "memo"; key: string; value: unknown }
   | { type: "step"; step: number; trainScore?: Score; size?: { bullets: number; tokens: number } }

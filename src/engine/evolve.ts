@@ -84,7 +84,7 @@ async function train(
   const checkpoints: Promise<Checkpoint>[] = [];
   const passed = new Map<string, boolean>();
   const uncurated: Evidence[] = [];
-  const [taskWatch, curatorWatch] = [createWatchdog("train tasks"), createWatchdog("Curator calls")];
+  const [taskWatch, curatorWatch] = [createWatchdog("train task"), createWatchdog("Curator call")];
 
   async function start({ number, tasks }: Step): Promise<Promise<Practice>[]> {
     const candidate = await desk.candidate();

@@ -41,7 +41,7 @@ export async function study(run: RunContext, { episodes, desk, limits, votesOnly
   run.emit({ type: "phase", phase: "reading" });
   const rules = rulesInFile(await desk.candidate());
   const briefing = episodeBriefing(rules);
-  const watchdog = createWatchdog("Reflector calls");
+  const watchdog = createWatchdog("Reflector call");
   const reflections = episodes.map((episode) => {
     const prompt = episodePrompt(briefing, episodeReport(episode, run.settings.maxEvidenceChars));
     return inBackground(run.ask(`episode/${episode.id}`, prompt, 0).catch(keepCallFailure));
@@ -105,7 +105,7 @@ async function curateLessons(
   { episodes, desk, limits }: Omit<Study, "votesOnly">,
   rules: Rule[],
 ): Promise<void> {
-  const watchdog = createWatchdog("Curator calls");
+  const watchdog = createWatchdog("Curator call");
   const idsOf = (evidence: Evidence[]): string[] => evidence.flatMap(({ quote }) => quote?.episode ?? []);
 
   function sightingsOf(rule: Rule | undefined, evidence: Evidence[]): Sighting[] {

@@ -85,7 +85,7 @@ export async function compare(run: RunContext, calls: Entry[][][]): Promise<Upke
       return reply;
     }),
   );
-  const watchdog = createWatchdog("comparisons");
+  const watchdog = createWatchdog("comparison");
   watchdog.note(replies.map((reply) => (reply instanceof CallFailed ? reply : undefined)));
   watchdog.finish();
   return replies.flatMap((reply, index) => (reply instanceof CallFailed ? [] : check(reply, calls[index]!.flat())));

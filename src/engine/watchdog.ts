@@ -8,12 +8,13 @@ export interface Watchdog {
   finish(): void;
 }
 
-/** Odd failures are only reported. This ends a run in which nothing gets through. */
+/** Odd failures are only reported. This ends a run in which nothing gets through. `work` names one piece. */
 export function createWatchdog(work: string): Watchdog {
   let streak: CallFailed[] = [];
   let succeeded = false;
   function giveUp(): never {
-    throw new ModelUnavailable(`${streak.length} ${work} failed in a row. ${streak.at(-1)!.message}`);
+    const what = streak.length === 1 ? `The ${work} failed` : `${streak.length} ${work}s failed in a row`;
+    throw new ModelUnavailable(`${what}. ${streak.at(-1)!.message}`);
   }
   return {
     note(outcomes) {

@@ -1,13 +1,14 @@
 // The AHE loop.
 import type { RunContext } from "../engine/context";
-import { CallFailed, keepCallFailure, ModelUnavailable, UserError } from "../engine/errors";
+import { CallFailed, keepCallFailure, ModelUnavailable } from "../engine/errors";
 import { announce } from "../engine/evaluate";
 import { onSameTasks, type Score } from "../engine/scores";
 import type { Task } from "../engine/task";
-import { attribute, survives, type Grade } from "./attribution";
-import { PLAYBOOK_PATH, type Files } from "./components";
-import { checked, filesWith, isCode, type Bounds, type Edit, type Manifest } from "./edits";
+import { attribute, survives } from "./attribution";
+import { type Files } from "./components";
+import { filesWith, isCode, type Bounds, type Edit, type Manifest } from "./edits";
 import { evolverPrompt } from "./evolver";
+import { screen, type Outcome } from "./screening";
 import { createMeasure, overviewOf, reportsOn, tracesOf, type Measurement } from "./trials";
 
 export interface HarnessRun {
@@ -21,14 +22,6 @@ export interface HarnessRun {
   approve(edits: Edit[]): Promise<boolean>;
   /** To a repository of the run's own. */
   commit(message: string, files: Files): Promise<void>;
-}
-
-export interface Outcome extends Edit, Partial<Omit<Grade, "verdict">> {
-  verdict: Grade["verdict"] | "REFUSED";
-  /** Why it was refused. */
-  reason?: string;
-  /** It is part of the best harness. */
-  kept: boolean;
 }
 
 export async function evolveHarness(
@@ -171,23 +164,6 @@ async function evolve(
     id: `edit-${iteration}.${index + 1}`,
     at: new Date().toISOString(),
   }));
-}
-
-/** Splits edits into those within the limits and those refused, with the reason. */
-export function screen(edits: Edit[], bounds: Bounds, editBudget: number): { allowed: Edit[]; refused: Outcome[] } {
-  const [allowed, refused]: [Edit[], Outcome[]] = [[], []];
-  for (const [index, edit] of edits.entries()) {
-    try {
-      if (index >= editBudget) throw new UserError(`One reply may make only ${editBudget} edits.`);
-      if (edit.component !== PLAYBOOK_PATH && allowed.some(({ component }) => component === edit.component))
-        throw new UserError("Another edit in this reply changes the same file.");
-      allowed.push({ ...edit, ...checked(edit, bounds) });
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      refused.push({ ...edit, verdict: "REFUSED", reason: error.message, kept: false });
-    }
-  }
-  return { allowed, refused };
 }
 
 async function admit(

@@ -24,12 +24,9 @@ export interface Change {
   nextNumber?: number;
 }
 
-export class BrokenRegionError extends Error {}
-
 export function assertWritable({ problems }: Playbook): void {
   const broken = problems.find(({ kind }) => kind === "broken-marker");
-  if (broken)
-    throw new BrokenRegionError(`The playbook's bounds are in doubt. Line ${broken.line + 1}: ${broken.message}`);
+  if (broken) throw new Error(`The playbook's bounds are in doubt. Line ${broken.line + 1}: ${broken.message}`);
 }
 
 /** The edits are in order and do not overlap. */

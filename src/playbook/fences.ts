@@ -1,7 +1,7 @@
 // As much of Markdown's block structure as it takes to tell a marker from an example of one.
 import { isBlank, type Line } from "./lines";
 
-export const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}/;
+const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}/;
 const OPENING = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const CLOSING = /^ {0,3}(`{3,}|~{3,})\s*$/;
 const HEADING_OR_COMMENT = /^ {0,3}(?:#|<!--)/;

@@ -27,12 +27,9 @@ export function git(cwd: string, args: string[], { input = "", env, okUpTo = 0 }
       options,
       (error, stdout, stderr) => {
         if (!error || (typeof error.code === "number" && error.code <= okUpTo)) resolve(stdout);
-        else
-          reject(
-            new UserError(
-              error.code === "ENOENT" ? "git is not installed." : `git failed: ${stderr.trim() || error.message}`,
-            ),
-          );
+        else if (error.code === "ENOENT") reject(new UserError("git is not installed."));
+        else if (stderr.includes("not a git repository")) reject(new UserError(`${cwd} is not in a git repository.`));
+        else reject(new UserError(`git failed: ${stderr.trim() || error.message}`));
       },
     );
     child.stdin?.on("error", () => undefined).end(input);

@@ -1,14 +1,17 @@
 import * as vscode from "vscode";
+import type { RunRequest } from "../app/plan";
 
-/** Gives false if the user cancels. */
-export async function chooseAgent(): Promise<boolean> {
+const GENERATORS = [
+  { label: "Claude Code", description: "your installed CLI, in a throwaway copy", agent: "claude" },
+  { label: "Codex", description: "your installed CLI, in a throwaway copy", agent: "codex" },
+  { label: "A command…", description: "it gets the question on stdin, in a throwaway copy", agent: "command" },
+  { label: "A model", description: "it answers in one call, with no tools", agent: "none" },
+];
+
+/** Gives false if the user cancels. A harness takes effect only in an agent. */
+export async function chooseAgent(kind: RunRequest["kind"]): Promise<boolean> {
   const picked = await vscode.window.showQuickPick(
-    [
-      { label: "Claude Code", description: "your installed CLI, in a throwaway copy", agent: "claude" },
-      { label: "Codex", description: "your installed CLI, in a throwaway copy", agent: "codex" },
-      { label: "A command…", description: "it gets the question on stdin, in a throwaway copy", agent: "command" },
-      { label: "A model", description: "it answers in one call, with no tools", agent: "none" },
-    ],
+    GENERATORS.filter(({ agent }) => kind !== "harness" || agent !== "none"),
     { title: "ACE: Generator", placeHolder: "Who attempts the tasks?", ignoreFocusOut: true },
   );
   if (!picked) return false;

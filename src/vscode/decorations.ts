@@ -4,7 +4,7 @@ import { countsOf, type Review } from "../app/review";
 import { ignoredRules } from "../app/sightings";
 import { verdictsIn } from "../app/verdicts";
 import { netScore } from "../playbook/measure";
-import { describeIgnored, fallsShort, predictionLabel, proofLabel } from "../protocol/format";
+import { describeIgnored, fallsShort, predictionLabel, proofLabel } from "../protocol/rule-wording";
 import type { Sessions } from "./sessions";
 import { debounced, throttled } from "./timing";
 

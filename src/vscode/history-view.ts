@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { history, restoreVersion, type HistoryEntry } from "../app/history";
 import { fileAtVersion } from "../app/versions";
-import { describeOutcome, describeUsage, percent, scoreRows } from "../protocol/format";
+import { describeOutcome, describeUsage, percent, scoreRows } from "../protocol/run-wording";
 import { revealLine } from "./documents";
 import { change } from "./guards";
 import type { Session } from "./session";

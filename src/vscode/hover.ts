@@ -4,15 +4,14 @@ import type { Review } from "../app/review";
 import { ignoredRules } from "../app/sightings";
 import { clip } from "../engine/roles/blocks";
 import type { PlacedBullet } from "../playbook/types";
+import { grouped, plural } from "../protocol/format";
 import {
   describeIgnored,
   describePrediction,
   describeProof,
   doubtAbout,
-  grouped,
-  plural,
   SPEAKER_NAMES,
-} from "../protocol/format";
+} from "../protocol/rule-wording";
 import type { IgnoredRule, QuoteView } from "../protocol/views";
 import { appendPlain, commandLink } from "./markdown";
 import type { Sessions } from "./sessions";

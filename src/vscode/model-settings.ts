@@ -14,7 +14,7 @@ export type ModelChoice = Place & { names: ModelNames };
 const setting = (name: string): string | undefined =>
   vscode.workspace.getConfiguration("ace").get<string>(name)?.trim() || undefined;
 
-export const programSetting = (name: "claude" | "codex"): string => setting(`${name}Path`) ?? name;
+const programSetting = (name: "claude" | "codex"): string => setting(`${name}Path`) ?? name;
 
 export function configuredBaseUrl(): string | undefined {
   const written = setting("baseUrl");

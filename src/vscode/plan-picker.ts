@@ -3,18 +3,17 @@ import * as vscode from "vscode";
 import { AGENT_NAMES } from "../agents/clis";
 import { namesFor } from "../app/models";
 import type { Plan, RunRequest } from "../app/plan";
-import { planRun } from "../app/planner";
 import type { Project } from "../app/project";
 import type { Role } from "../engine/ports";
-import { playbookTokens } from "../playbook/measure";
-import { grouped, plural } from "../protocol/format";
+import { plural } from "../protocol/format";
 import { chooseAgent } from "./agent-picker";
 import type { Keys } from "./keys";
 import { withoutLinks } from "./markdown";
 import { chooseModel } from "./model-picker";
 import { configuredAgent, configuredModel, type ModelChoice } from "./model-settings";
+import { planWithinBudget } from "./over-budget";
 import type { Session } from "./session";
-import { pickSource, sourceLabel } from "./source-picker";
+import { onlyScores, pickSource, sourceLabel } from "./source-picker";
 import { showText } from "./text-viewer";
 
 interface Row extends vscode.QuickPickItem {
@@ -29,27 +28,12 @@ const MODES = {
 
 const TITLES: Partial<Record<RunRequest["kind"], string>> = {
   evaluate: "Evaluate",
-  prove: "Prove a Rule of",
+  prove: "Prove Bullet in",
   harness: "Evolve the Harness of",
 };
 
 export async function requireModel(keys: Keys, roles: Role[]): Promise<ModelChoice | undefined> {
   return configuredModel(roles) ?? ((await chooseModel(keys)) ? configuredModel(roles) : undefined);
-}
-
-/** Gives undefined if the playbook is over budget and the user does not go on. */
-export async function planWithinBudget(
-  session: Session,
-  project: Project,
-  request: RunRequest,
-): Promise<Plan | undefined> {
-  const plan = await vscode.window.withProgress({ location: { viewId: "ace.sidebar" } }, () =>
-    planRun(project, request),
-  );
-  if (!plan.overBudget) return plan;
-  return (await resolveBudget(session, project, request, plan.overBudget))
-    ? planWithinBudget(session, project, request)
-    : undefined;
 }
 
 export async function confirmPlan(
@@ -58,7 +42,7 @@ export async function confirmPlan(
   request: RunRequest,
   keys: Keys,
 ): Promise<Plan | undefined> {
-  if (request.kind === "harness" && !configuredAgent() && !(await chooseAgent())) return undefined;
+  if (request.kind === "harness" && !configuredAgent() && !(await chooseAgent(request.kind))) return undefined;
   for (let hasAskedForAgent = false; ;) {
     const plan = await planWithinBudget(
       session,
@@ -71,13 +55,15 @@ export async function confirmPlan(
     // A task with a check is nearly always meant for an agent.
     if (plan.commands && !plan.agent && !hasAskedForAgent) {
       hasAskedForAgent = true;
-      if (await chooseAgent()) continue;
+      if (await chooseAgent(request.kind)) continue;
       return undefined;
     }
     const model = plan.roles.length > 0 && (await requireModel(keys, plan.roles));
     if (model === undefined) return undefined;
     const title = `ACE: ${TITLES[plan.kind] ?? "Evolve"} ${project.file.name}`;
-    const placeHolder = `Nothing in ${project.file.name} changes until you accept it`;
+    const placeHolder = onlyScores(plan.kind)
+      ? "This only measures, and changes nothing"
+      : `Nothing in ${project.file.name} changes until you accept it`;
     const row = await vscode.window.showQuickPick(rowsOf(plan, request, model, project, keys), {
       title,
       placeHolder,
@@ -138,7 +124,8 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice | false, pro
       : [
           {
             label: `$(terminal) Generator: ${plan.agent ? AGENT_NAMES[plan.agent.agent] : "a model"}`,
-            adjust: chooseAgent,
+            description: plan.agent ? undefined : "or choose a coding agent",
+            adjust: () => chooseAgent(request.kind),
           },
         ]),
     ...(model ? [modelRow(model, plan, keys)] : []),
@@ -150,29 +137,4 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice | false, pro
       ? [{ label: "$(eye) Preview the exact text", adjust: () => showText("Preview", plan.preview!) }]
       : []),
   ];
-}
-
-/** Gives true if the run can go on. */
-async function resolveBudget(
-  session: Session,
-  project: Project,
-  request: RunRequest,
-  problem: string,
-): Promise<boolean> {
-  const tokens = playbookTokens((await project.snapshot()).playbook);
-  const raised = Math.ceil((tokens * 1.25) / 1000) * 1000;
-  const raise = `Raise Budget to ${grouped(raised)}`;
-  const canRaise = tokens > project.limits(request.settings.tokenBudget).tokenBudget;
-  const actions = ["Tidy…", ...(canRaise ? [raise] : []), ...(request.kind === "teach" ? [] : ["Only Collect Votes"])];
-  const action = await vscode.window.showWarningMessage(
-    problem,
-    { modal: true, detail: "No bullet can be added as it is." },
-    ...actions,
-  );
-  if (action === "Tidy…") void vscode.commands.executeCommand("ace.tidy");
-  if (action === "Only Collect Votes") return (request.votesOnly = true);
-  if (action !== raise) return false;
-  await session.configuration.update("tokenBudget", raised, vscode.ConfigurationTarget.WorkspaceFolder);
-  request.settings.tokenBudget = raised;
-  return true;
 }

@@ -1,7 +1,7 @@
 // ACE: Prove Bullet, and ACE: Create Tasks from Git History.
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { MINED_TASKS } from "../app/mining-plan";
+import { commitsToMine, MINED_TASKS } from "../app/mining-plan";
 import { planRun } from "../app/planner";
 import { PLAYBOOK } from "../app/verdicts";
 import { bulletKey } from "../engine/keys";
@@ -46,6 +46,7 @@ export async function mine(services: Services): Promise<void> {
   let root = "";
   const end = await runPlan(services, async (session, project) => {
     ({ root } = project);
+    await commitsToMine(project);
     const ask = (prompt: string, value?: string): Thenable<string | undefined> =>
       vscode.window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
     const command = await ask(

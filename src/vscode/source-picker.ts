@@ -6,7 +6,7 @@ import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import { plural } from "../protocol/format";
 import { nameIn } from "../store/instruction-file";
-import { filesOf, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../tasks/sources";
+import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../tasks/sources";
 
 type Choice = Pick<RunRequest, "kind" | "source">;
 
@@ -14,9 +14,11 @@ interface Item extends vscode.QuickPickItem {
   choose(): Choice | Promise<Choice | undefined>;
 }
 
+export const onlyScores = (kind: RunRequest["kind"]): boolean => kind === "evaluate" || kind === "prove";
+
 export function sourceLabel({ kind, source }: Choice): string {
   if (kind === "study") return source.log ? basename(source.log) : "your agent conversations";
-  return filesOf(source)
+  return filesOf(onlyScores(kind) ? { test: fileToScore(source) } : source)
     .map((path) => basename(path))
     .join(", ");
 }

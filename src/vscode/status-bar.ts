@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { playbookTokens } from "../playbook/measure";
-import { describePhase, grouped, plural } from "../protocol/format";
+import { grouped, plural } from "../protocol/format";
+import { describePhase } from "../protocol/run-wording";
 import type { Runner } from "./runner";
 import { pendingCount } from "./session";
 import type { Sessions } from "./sessions";

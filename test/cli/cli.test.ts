@@ -76,3 +76,17 @@ test("text from the file cannot drive the terminal", async () => {
   const { root } = folder({ "system.md": region("[misc-00001] A\u001b[2J.") });
   expect((await cli(root, ["list"])).stdout).toContain("A\uFFFD[2J.");
 });
+
+test("the simulated model also plays its part in teach and tidy, so that the example has no dead end", async () => {
+  const { root, write, model } = await helpDesk();
+  write(
+    "system.md",
+    region(
+      ...["kite", "wren"].map(
+        (queue, index) => `[str-0000${index + 1}] Tickets about late parcels go to queue ${queue}.`,
+      ),
+    ),
+  );
+  expect((await cli(root, ["teach", "Be brief.", ...model])).json.proposals).toMatchObject([{ content: "Be brief." }]);
+  expect((await cli(root, ["tidy", ...model])).json.upkeep).toMatchObject([{ kind: "conflict" }]);
+});

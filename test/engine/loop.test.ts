@@ -281,7 +281,7 @@ describe("failures", () => {
 
   test.each(["generator", "reflector", "curator"])("a run in which every %s call fails is a failure", async (role) => {
     const { run, project } = await world({ train: WORDS });
-    await expect(run(scriptedModel({ [role]: fail }))).rejects.toThrow(/failed in a row. Boom/);
+    await expect(run(scriptedModel({ [role]: fail }))).rejects.toThrow(/failed( in a row)?\. Boom/);
     expect(lastRun(await project.snapshot())).toMatchObject({ outcome: "failed", resumable: true });
   });
 

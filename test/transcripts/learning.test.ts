@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { describeBullet } from "../../src/app/bullet-facts";
 import { findUnread } from "../../src/app/conversations";
-import { accept } from "../../src/app/decisions";
+import { accept, restore } from "../../src/app/decisions";
 import { CallFailed } from "../../src/engine/errors";
 import { codex } from "../../src/transcripts/codex";
 import { folder } from "../support/folder";
@@ -388,4 +388,14 @@ test("Teach turns a note into a proposal, and says why when it cannot", async ()
   expect((await teach("Be brief.")).message).toBe("Nothing was proposed. Your own instructions already say this.");
   const full = await run(scriptedModel(), { kind: "teach", request: { source: { note: "Lint." } }, tokenBudget: 20 });
   expect(full.message).toMatch(/no room/);
+});
+
+test("a note that the Curator passes over can be restored as it was typed", async () => {
+  const { run, view, project } = await shop();
+  await run(scriptedModel({ curator: () => ({ operations: [] }) }), {
+    kind: "teach",
+    request: { source: { note: "Use pnpm." } },
+  });
+  await restore(project, (await view()).rejections[0].key);
+  expect((await view()).proposals).toMatchObject([{ content: "Use pnpm.", quote: { speaker: "user" } }]);
 });
