@@ -7,10 +7,18 @@ import { build } from "esbuild";
 import { aceSettings } from "../editor/profile";
 import { startWorkbench, type Window, type Workbench } from "../editor/workbench";
 import { SIMULATED_MODELS, startSimulator } from "../simulator/server";
-import { createWorld, EXAMPLE, workspaceFiles } from "../simulator/world";
+import { createWorld, EXAMPLE, workspaceFiles, type World } from "../simulator/world";
 import { fileWithBullets } from "./playbooks";
 import { put, round, scratch, timeCli, type Row } from "./support";
 
+const CASES = [
+  { bullets: 100, language: "markdown", train: 64 },
+  { bullets: 1000, language: "markdown", train: 64 },
+  { bullets: 10_000, language: "markdown", train: 64 },
+  // So that VS Code's Markdown extension, which shares our process, leaves the file alone.
+  { bullets: 10_000, language: "plaintext", train: 64 },
+  { bullets: 100, language: "markdown", train: 10_000 },
+];
 const PROBES = ["activate", "type", "accept", "stall"];
 
 async function packageProbe(): Promise<string> {
@@ -52,11 +60,12 @@ async function probe(window: Window, root: string, name: string): Promise<Record
   return JSON.parse(readFileSync(path, "utf8")) as Record<string, number>;
 }
 
-async function measure(workbench: Workbench, bullets: number): Promise<Row> {
+async function measure(workbench: Workbench, bullets: number, world: World): Promise<Row> {
   // Under names that do not activate the extension, so that the probe can.
-  const tasks = workspaceFiles(createWorld(EXAMPLE.seed, EXAMPLE.size));
+  const tasks = workspaceFiles(world);
   const root = scratch({
     "prompt.md": fileWithBullets(bullets),
+    "other.txt": fileWithBullets(bullets).replaceAll(":: ", ":: Also "),
     "train.jsonl": tasks[".ace/tasks/train.jsonl"]!,
     "dev.jsonl": tasks[".ace/tasks/dev.jsonl"]!,
   });
@@ -82,19 +91,33 @@ async function measure(workbench: Workbench, bullets: number): Promise<Row> {
     accepts.push((await probe(window, root, "accept")).ms!);
   }
 
-  async function stallOf(command: string, choice?: string, end?: string): Promise<number> {
-    await probe(window, root, "stall");
-    await window.command(command);
-    if (choice) await window.pick(choice);
-    await (end ? sidebar.getByText(end).waitFor({ timeout: 600_000 }) : sleep(3000));
-    return round((await probe(window, root, "stall")).ms!);
-  }
-  const stalls = {
-    stallEvolve: await stallOf("ACE: Evolve", "Start", "Run finished"),
-    stallAcceptAll: await stallOf("ACE: Accept All Proposals"),
-    stallReport: await stallOf("ACE: Show Run Report"),
+  const finished = (text: string): Promise<void> => sidebar.getByText(text).waitFor({ timeout: 600_000 });
+  const steps: Record<string, () => Promise<unknown>> = {
+    Evolve: () => window.pick("Start").then(() => finished("Run finished")),
+    "Accept All Proposals": () => sleep(3000),
+    "Show Run Report": () => sleep(3000),
+    "Tidy Playbook": () => window.pick("without a model").then(() => finished("Tidy finished")),
+    Evaluate: () => window.pick("Start").then(() => finished("Evaluation finished")),
+    async "Prove Bullet"() {
+      await window.pick("The whole playbook");
+      await window.pick("Start");
+      await finished("Proof finished");
+    },
+    async Teach() {
+      await window.answer("differently", "Be brief.");
+      await window.dialog("your note", "Send");
+      await finished("Teaching finished");
+    },
+    "Import Playbook": () => window.pickFile(join(root, "other.txt")).then(() => sleep(3000)),
+    "Export Playbook": () => window.pick("JSON").then(() => sleep(3000)),
   };
-  const stallTidy = await stallOf("ACE: Tidy Playbook", "without a model", "Tidy finished");
+  const stalls: Row = {};
+  for (const [command, carryOut] of Object.entries(steps)) {
+    await probe(window, root, "stall");
+    await window.command(`ACE: ${command}`);
+    await carryOut();
+    stalls[command] = round((await probe(window, root, "stall")).ms!);
+  }
   await window.close();
   return {
     bullets,
@@ -104,31 +127,26 @@ async function measure(workbench: Workbench, bullets: number): Promise<Row> {
     firstPaint: round(firstPaint),
     accept: round(accepts.sort((a, b) => a - b)[1]!),
     ...stalls,
-    stallTidy,
   };
 }
 
-/** In milliseconds. */
+/** In milliseconds. Under a command's name is the longest stall of the extension host while it ran. */
 export async function editor(): Promise<Row[]> {
-  const simulator = await startSimulator(createWorld(EXAMPLE.seed, EXAMPLE.size), { latencyMs: 50 });
   const workbench = await startWorkbench({ extensions: [await packageProbe()] });
   try {
     const rows = [];
-    for (const size of (process.env.ACE_BENCH_BULLETS ?? "100,1000,10000,10000 plaintext").split(",")) {
-      // As plain text, the file is not also parsed by VS Code's Markdown extension, which shares our process.
-      const [bullets, language = "markdown"] = size.split(" ");
+    for (const { bullets, language, train } of CASES) {
+      const world = createWorld(EXAMPLE.seed, { ...EXAMPLE.size, train });
+      const simulator = await startSimulator(world, { latencyMs: 50 });
+      const settings = { instructionFile: "prompt.md", tokenBudget: 9_999_999, concurrency: train > 1000 ? 64 : 8 };
       workbench.profile.configure(
-        {
-          ...aceSettings({ instructionFile: "prompt.md", tokenBudget: 9_999_999 }),
-          "files.associations": { "prompt.md": language },
-        },
+        { ...aceSettings(settings), "files.associations": { "prompt.md": language } },
         aceSettings({ baseUrl: simulator.url, ...SIMULATED_MODELS }),
       );
-      rows.push({ language, ...(await measure(workbench, Number(bullets))) });
+      rows.push({ language, train, ...(await measure(workbench, bullets, world).finally(simulator.close)) });
     }
     return rows;
   } finally {
     await workbench.close();
-    simulator.close();
   }
 }

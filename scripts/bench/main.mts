@@ -6,6 +6,7 @@ import { editor } from "./editor";
 import { loop } from "./loop";
 import { proof } from "./proof";
 import { realModel } from "./real-model";
+import { runs } from "./runs";
 import { shortlist } from "./shortlist";
 import type { Row } from "./support";
 import { transcripts } from "./transcripts";
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   loop,
   editor,
   commands,
+  runs,
   transcripts,
   shortlist,
   proof,

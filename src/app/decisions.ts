@@ -76,13 +76,14 @@ export function acceptance(review: Review, chosen: Acceptance[] | "all"): Write 
   const all = [...review.pending.filter(isInAcceptAll), ...review.upkeep.filter(({ kind }) => kind !== "conflict")];
   const named: Acceptance[] = chosen === "all" ? all.map(({ key }) => ({ proposal: key })) : chosen;
   const upkeep = new Map(review.upkeep.map((item) => [item.key, item]));
+  const pending = new Map(review.pending.map((proposal) => [proposal.key, proposal]));
   const adds = new Map<string, PendingProposal>();
   const settlements = new Map<string, Settlement>();
   for (const choice of named) {
     const item = upkeep.get(choice.proposal);
     if (item) settlements.set(item.key, settle(item, choice));
     else {
-      const proposal = findPending(review, choice.proposal);
+      const proposal = pending.get(choice.proposal) ?? findPending(review, choice.proposal);
       adds.set(proposal.key, readyToWrite(proposal, review, choice.content));
     }
   }

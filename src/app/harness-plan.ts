@@ -34,7 +34,8 @@ export async function planHarness(project: Project, request: RunRequest): Promis
   const loaded = (await Promise.all(paths.map(async (path) => scorable(await loadTasks(project, path), path)))).flat();
   // The evolver names tasks by their ids.
   const all = [...new Map(loaded.map((task) => [task.key, task])).values()];
-  const twin = all.find((task, index) => all.findIndex(({ id }) => id === task.id) !== index);
+  const byId = new Map(all.map((task) => [task.id, task]));
+  const twin = all.find((task) => byId.get(task.id) !== task);
   if (twin) throw new UserError(`Two tasks have the id "${twin.id}". A harness run needs them to differ.`);
   if (!agent)
     throw new UserError(
@@ -47,7 +48,8 @@ export async function planHarness(project: Project, request: RunRequest): Promis
     all.length < MIN_TASKS_TO_HOLD_OUT
       ? []
       : shuffled(all, settings.seed, ({ key }) => key).slice(0, Math.floor(all.length * HELD_OUT_SHARE));
-  const tasks = all.filter((task) => !heldOut.includes(task));
+  const isHeldOut = new Set(heldOut);
+  const tasks = all.filter((task) => !isHeldOut.has(task));
   const { hidden } = await workshopOptions(project, request);
   const commands = all.flatMap(({ scorer, setup = "" }) => [setup, scorer?.type === "check" ? scorer.command : ""]);
   const { bounds, inspect } = await boundsOf(

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { UserError } from "../engine/errors";
 import { createEvaluator } from "../engine/evaluate";
 import { evolve } from "../engine/evolve";
+import { createPacer } from "../engine/pacing";
 import { expectedCalls, schedule } from "../engine/schedule";
 import { summarise as scoreOf } from "../engine/scores";
 import { MIN_DEV_TASKS } from "../engine/selection";
@@ -20,7 +21,11 @@ import { checkPredictions } from "./verdicts";
 import { withCopies } from "./workshops";
 
 export async function loadTasks({ root }: Project, path?: string): Promise<Task[]> {
-  return path === undefined ? [] : parseTasks(await readText(resolve(root, path), MAX_TASK_FILE_MB), path);
+  if (path === undefined) return [];
+  const pace = createPacer();
+  const tasks = parseTasks(await readText(resolve(root, path), MAX_TASK_FILE_MB), path);
+  await pace();
+  return tasks;
 }
 
 export async function planEvaluation(project: Project, request: RunRequest): Promise<Plan> {

@@ -5,6 +5,8 @@ import { UserError } from "../engine/errors";
 export const MAX_INSTRUCTION_MB = 16;
 export const MAX_TASK_FILE_MB = 64;
 
+const ANY_WRITE_BIT = 0o222;
+
 export const isMissing = (error: unknown): boolean =>
   ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
 
@@ -30,10 +32,12 @@ export async function readText(path: string, maxMegabytes: number): Promise<stri
 }
 
 export async function replaceFile(path: string, text: string): Promise<void> {
-  // A rename would replace a read-only file without complaint.
-  await access(path, constants.W_OK).catch(() => {
-    throw new UserError(`${path} is read-only.`);
-  });
+  // A rename would replace a read-only file without complaint. Root, as in many containers, passes any access check.
+  const mayWrite = await access(path, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+  if (!mayWrite || ((await stat(path)).mode & ANY_WRITE_BIT) === 0) throw new UserError(`${path} is read-only.`);
   const { writeFile } = await import("atomically");
   // Given a string, the library would not notice a short write on a full disk.
   await writeFile(path, Readable.from([text]));

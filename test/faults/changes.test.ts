@@ -56,7 +56,7 @@ test("a branch switch during a run keeps both that branch's bullets and the run'
   ]);
 });
 
-test.skipIf(process.getuid?.() === 0)("a read-only file is not replaced, and its proposal stays", async () => {
+test("a read-only file is not replaced, and its proposal stays", async () => {
   const { project, propose, path, view } = await workspace(FILES);
   await propose(["A."]);
   chmodSync(path("system.md"), 0o444);
@@ -122,7 +122,7 @@ test("no record, however odd, breaks a transcript reader", async () => {
       fc.constantFrom(claudeCode, codex, copilotChat, chatLog),
       async (records, format) => {
         write("t.jsonl", jsonl([...start, ...records]));
-        const { turns, records: read, skipped } = await survey([{ path: path("t.jsonl"), format }], [], {});
+        const { turns, records: read, skipped } = await survey([{ path: path("t.jsonl"), format }], [], new Map());
         expect([read + skipped, (await episodesOf(turns)).length]).toEqual([records.length + 1, turns.length]);
       },
     ),
