@@ -1,13 +1,13 @@
 // Which of a workspace's conversations have not been learned from.
-import { stat } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
 import { parseJson } from "../engine/json";
 import { Ledger } from "../store/ledger";
 import { cachePath, writeStateFile } from "../store/state-folder";
+import { ignoreMissing } from "../store/text-file";
 import { chatLog } from "../transcripts/chat-log";
-import { forEachLine } from "../transcripts/lines";
 import { agentTranscripts, transcriptsIn } from "../transcripts/locate";
 import { survey, type FileSummary, type Survey } from "../transcripts/survey";
 import type { Transcript } from "../transcripts/turns";
@@ -35,11 +35,11 @@ async function logTranscripts(path: string): Promise<Transcript[]> {
 /** One line for each transcript, so that a large index is read and written a little at a time. */
 async function readIndex(path: string): Promise<Survey["files"]> {
   const files: Survey["files"] = new Map();
-  await forEachLine(path, (line) => {
-    const entry = line && parseJson(line.toString());
+  const file = await open(path).catch(ignoreMissing);
+  for await (const line of file?.readLines() ?? []) {
+    const entry = parseJson(line);
     if (Array.isArray(entry)) files.set(entry[0] as string, entry[1] as FileSummary);
-    return true;
-  }).catch(() => undefined);
+  }
   return files;
 }
 

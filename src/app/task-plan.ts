@@ -59,7 +59,10 @@ export async function planEvolution(project: Project, request: RunRequest): Prom
         dev: settings.mode === "online" ? [] : scorable(await load(source.dev), source.dev),
         test: scorable(await load(source.test), source.test),
       };
-  if (tasks.train.length === 0) throw new UserError("There are no train tasks to learn from.");
+  if (tasks.train.length === 0)
+    throw new UserError(
+      "There are no train tasks to learn from. A file whose name ends in dev or test is only scored.",
+    );
   const steps = schedule(tasks, settings);
   const plan: Plan = {
     ...request,

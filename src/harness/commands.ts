@@ -1,5 +1,5 @@
 // What a harness's own files make the agent run.
-import { parseDocument } from "yaml";
+import { parse } from "yaml";
 import type { Files } from "./components";
 import { isShared, ourPartOf } from "./shared-files";
 
@@ -13,14 +13,18 @@ function commandsUnder(value: unknown): string[] {
   return [[command, ...(Array.isArray(args) ? args.map(String) : [])].join(" ")];
 }
 
-/** Of a skill or a sub-agent. */
+/** Hooks and tool servers, in a skill or a sub-agent. Where no command can be picked out, the whole front matter stands in. */
 export function commandsInFrontMatter(text: string): string[] {
   const yaml = frontMatter(text);
-  const document = parseDocument(yaml);
-  // Claude Code reads YAML more leniently than we do.
-  if (document.errors.length > 0) return /hooks|mcpServers/.test(yaml) ? [yaml] : [];
-  const { hooks, mcpServers } = Object(document.toJS()) as Record<string, unknown>;
-  return commandsUnder([hooks, mcpServers]);
+  const whole = /(?:^|[{,])\W*(?:hooks|mcpServers)\W*:/m.test(yaml) ? [yaml] : [];
+  try {
+    const { hooks, mcpServers } = Object(parse(yaml, { merge: true, logLevel: "error" })) as Record<string, unknown>;
+    const commands = commandsUnder([hooks, mcpServers]);
+    return commands.length > 0 ? commands : whole;
+  } catch {
+    // Claude Code reads YAML more leniently than we do.
+    return whole;
+  }
 }
 
 export const commandsIn = (files: Files): string[] =>

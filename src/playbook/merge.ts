@@ -70,14 +70,18 @@ export async function mergePlaybooks(
   const own = await mergeText(...(sides as [string, string, string]));
   const [before, , after] = parts[1]!;
   const gap = before.slice(sides[1]!.length) || (own.text && !before.trim() ? eol : "");
-  const text = isLast ? own.text + gap + bullets.text + after : own.text.replaceAll(PLACEHOLDER, () => bullets.text);
+  // Both sides may have started a playbook, in different places. Within a conflict, each side shows it.
+  const fill = (_: string, at: number): string =>
+    own.conflicts > 0 || at === own.text.indexOf(PLACEHOLDER) ? bullets.text : "";
+  const text = isLast ? own.text + gap + bullets.text + after : own.text.replaceAll(PLACEHOLDER, fill);
   return { text, conflicts: own.conflicts + bullets.conflicts };
 }
 
 /** Repeated ids are told apart by their text where they can be, and otherwise by their order. */
 function counterpartsIn(side: Playbook, base: Playbook): Map<PlacedBullet, PlacedBullet> {
   const unclaimed = new Map<string, PlacedBullet[]>();
-  for (const bullet of side.bullets) if (!unclaimed.get(bullet.id)?.push(bullet)) unclaimed.set(bullet.id, [bullet]);
+  for (const { id } of side.bullets) unclaimed.set(id, []);
+  for (const bullet of side.bullets) unclaimed.get(bullet.id)!.push(bullet);
   const found = new Map<PlacedBullet, PlacedBullet>();
   for (const needsSameText of [true, false]) {
     for (const original of base.bullets.filter((bullet) => !found.has(bullet))) {
@@ -93,6 +97,9 @@ const withBothChanges = (base: Counts, ours: Counts, theirs: Counts): Counts => 
   helpful: Math.max(0, ours.helpful + theirs.helpful - base.helpful),
   harmful: Math.max(0, ours.harmful + theirs.harmful - base.harmful),
 });
+
+/** The very same line reached both sides by a cherry-pick or a squash, so its votes were cast once. */
+const countsOfTwins = (a: Bullet, b: Bullet): Counts => sumCounts(formatBullet(a) === formatBullet(b) ? [a] : [a, b]);
 
 /** A merged bullet, and its place in each side. */
 type Outcome = { bullet: Bullet; places: (PlacedBullet | undefined)[] };
@@ -131,7 +138,7 @@ function mergeBullets(base: Playbook, ours: Playbook, theirs: Playbook, host: Pl
     byText.delete(sameTextKey(bullet.content));
     if (twin)
       Object.assign(twin, {
-        bullet: { ...twin.bullet, ...sumCounts([twin.bullet, bullet]) },
+        bullet: { ...twin.bullet, ...countsOfTwins(twin.bullet, bullet) },
         places: [twin.places[0], bullet],
       });
     else

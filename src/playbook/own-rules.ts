@@ -5,6 +5,8 @@ import { HEADING } from "./syntax";
 import type { Playbook } from "./types";
 
 const ITEM = /^\s*(?:[-*+]|\d{1,9}[.)])\s+/;
+/** It makes a heading of the paragraph above. */
+const UNDERLINE = /^ {0,3}(?:=+|-{2,})\s*$/;
 const NOT_A_RULE = /^\s*(?:\||[-=*_]{3,}\s*$|@\S+\s*$)/;
 
 export interface OwnRule {
@@ -24,7 +26,10 @@ export function ownRules({ text, region }: Playbook): OwnRule[] {
   for (let index = lines[0]?.text === "---" ? endOf(1, /^---\s*$/) + 1 : 0; index < lines.length; index++) {
     const line = lines[index]!;
     const skipTo = /^\s*<!--/.test(line.text) ? endOf(index, /-->/) : fenceAt(lines, index)?.last;
-    if (skipTo !== undefined || isBlank(line) || HEADING.test(line.text) || NOT_A_RULE.test(line.text)) {
+    if (open && UNDERLINE.test(line.text) && !ITEM.test(lines[open.line]!.text)) {
+      rules.pop();
+      open = undefined;
+    } else if (skipTo !== undefined || isBlank(line) || HEADING.test(line.text) || NOT_A_RULE.test(line.text)) {
       index = skipTo ?? index;
       open = undefined;
     } else if (open && !ITEM.test(line.text)) {

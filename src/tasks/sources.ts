@@ -17,6 +17,8 @@ export const fileToScore = ({ test, tasks, dev, train }: TaskSource): string | u
   test ?? tasks ?? dev ?? train;
 
 const SPLIT_IN_NAME = /(?<![a-z])(?:(train)|(dev|val|valid|validation)|(test))(?![a-z])/i;
+/** Even alone, `math_test.csv` is never learned from, unlike `fix-test-runs.csv`. */
+const HELD_OUT_NAME = /(?<![a-z])(?:dev|val|valid|validation|test)$/i;
 
 /** `math_train.csv` goes with `math_dev.csv` and `math_test.csv`. Any other file stands alone. */
 export function groupIntoSources(paths: string[]): TaskSource[] {
@@ -31,10 +33,9 @@ export function groupIntoSources(paths: string[]): TaskSource[] {
     const name = join(dirname(path), basename(path).replace(SPLIT_IN_NAME, "*"));
     sets.set(name, { ...sets.get(name), [match[1] ? "train" : match[2] ? "dev" : "test"]: path });
   }
-  return [
-    ...[...sets.values()].map((set) => (filesOf(set).length === 1 ? { tasks: filesOf(set)[0] } : set)),
-    ...sources,
-  ];
+  const standsAlone = (set: TaskSource): boolean =>
+    filesOf(set).length === 1 && !HELD_OUT_NAME.test(parse(filesOf(set)[0]!).name);
+  return [...[...sets.values()].map((set) => (standsAlone(set) ? { tasks: filesOf(set)[0] } : set)), ...sources];
 }
 
 async function taskFilesIn(folder: string, recursive: boolean): Promise<string[]> {

@@ -20,23 +20,17 @@ function fromFeedback(conversation: string, feedback: unknown): Step[] {
   return [{ conversation, kind: "rating", text: words || JSON.stringify(feedback) }];
 }
 
-/** Names conversations that have no id. A record belongs to an earlier one only if it repeats or continues all of it. */
+/** Names conversations that have no id by the customer's first two messages, since many open with "Hi". */
 function createNamer(): (messages: Fields[]) => string {
-  const byText = new Map<string, string>();
-  const openings = new Set<string>();
+  const firstSequels = new Map<string, string>();
   return (messages) => {
-    let soFar = "";
-    const prefixes = messages.map(({ content, text }) => {
-      soFar = digest(soFar, textOf(content ?? text));
-      return soFar;
-    });
-    const continued = prefixes.findLast((prefix) => byText.has(prefix)) ?? "";
-    const opening = digest(textOf(messages.find(({ role }) => role === "user")?.content));
-    const name = byText.get(continued) ?? (openings.has(opening) ? soFar : opening);
-    openings.add(opening);
-    byText.delete(continued);
-    byText.set(soFar, name);
-    return name;
+    const [first = "", second] = messages.filter(({ role }) => role === "user").map(({ content }) => textOf(content));
+    const opening = digest(first);
+    if (second === undefined) return opening;
+    // A log that repeats the history with each call has had this opening alone, under the shorter name.
+    const sequel = digest(first, second);
+    if (!firstSequels.has(opening)) firstSequels.set(opening, sequel);
+    return firstSequels.get(opening) === sequel ? opening : sequel;
   };
 }
 

@@ -56,6 +56,7 @@ test("a harness run first shows the hooks in settings and in skills", async () =
   const { start } = project([{ question: "?", target: "a" }], {
     ".claude/settings.json": JSON.stringify(hooks("from settings")),
     ".claude/skills/a/SKILL.md": `---\n${stringify(hooks("from a skill"))}---\nText.`,
+    ".claude/rules/c.md": "---\npaths:\n  - **/*.ts\n---\nText.",
     ".claude/agents/b.md": "---\ndescription: Use when: asked\n---\nText.",
   });
   const model = ["--base-url", "http://127.0.0.1:1/v1", "--model", "m"];

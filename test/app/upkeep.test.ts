@@ -318,10 +318,10 @@ describe("in and out", () => {
     ]);
   });
 
-  test("a whole list leaves one blank line behind", async () => {
-    const { project, text } = await workspace({ "CLAUDE.md": "# Own\n\n- A.\n- B.\n\nStays.\n" });
-    await convertToBullets(project, 2, 3);
-    expect(text()).toMatch(/^# Own\n\nStays.\n\n<!--/);
+  test("a whole list leaves its heading and one blank line behind", async () => {
+    const { project, text } = await workspace({ "CLAUDE.md": "Own\n===\n\n- A.\n- B.\n\nStays.\n" });
+    await convertToBullets(project, 0, 4);
+    expect(text()).toMatch(/^Own\n===\n\nStays.\n\n<!--/);
   });
 });
 

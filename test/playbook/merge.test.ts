@@ -71,6 +71,25 @@ test("a note that one side wrote inside the playbook survives, and nothing else 
   expect((await mergeVersions(BASE, BASE, BASE)).text).toBe(BASE);
 });
 
+test("a cherry-picked bullet's votes count once", async () => {
+  const ours = BASE.replace("Shared.", "Shared.\n\n[misc-00002] helpful=4 harmful=0 :: Picked.").replace(
+    "next 2",
+    "next 3",
+  );
+  const theirs = ours.replace("helpful=1", "helpful=2");
+  expect((await mergeVersions(BASE, ours, theirs)).text).toBe(theirs);
+});
+
+test("playbooks that were started in different places become one", async () => {
+  const [top, rest] = ["# Own\n\n", "A.\n\nB.\n\nC.\n"];
+  const { text } = await mergeVersions(
+    top + rest,
+    `${top}${region("[err-00001] Ours.")}\n${rest}`,
+    `${top}${rest}\n${region("[err-00001] Theirs.")}`,
+  );
+  expect(parsePlaybook(text)).toMatchObject({ problems: [], bullets: [{ content: "Ours." }, { content: "Theirs." }] });
+});
+
 const section = fc.constantFrom("OTHERS", "STRATEGIES & INSIGHTS", "Mine");
 const branch = fc.record({
   votes: fc.array(fc.nat(3), { minLength: 5, maxLength: 5 }),
@@ -111,7 +130,9 @@ test("no vote or bullet is lost, deletions hold, and no ids clash", async () => 
             if (expected.has(bullet.content))
               expected.set(bullet.content, expected.get(bullet.content) + votes[of(bullet)]);
           for (const { content } of change.remove) expected.delete(content);
-          for (const { content, helpful } of change.add) expected.set(content, (expected.get(content) ?? 0) + helpful);
+          // The same line on both sides counts once.
+          for (const { content, helpful } of change.add)
+            if (expected.get(content) !== helpful) expected.set(content, (expected.get(content) ?? 0) + helpful);
           return applyChange(base, change);
         });
         const { text, conflicts } = await mergePlaybooks(base.text, ...sides, async (_, ours) => ({

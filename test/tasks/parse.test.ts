@@ -60,11 +60,20 @@ test("one file splits by seed, and keeps a repeated question on one side", () =>
 
 test("files that name their split form a set", () => {
   expect(
-    groupIntoSources(["m_test.csv", "m_train.csv", "m_val.csv", "latest.csv", "train.yaml", "fix-test-runs.yaml"]),
+    groupIntoSources([
+      "m_test.csv",
+      "m_train.csv",
+      "m_val.csv",
+      "latest.csv",
+      "train.yaml",
+      "fix-test-runs.yaml",
+      "test.json",
+    ]),
   ).toEqual([
     { train: "m_train.csv", dev: "m_val.csv", test: "m_test.csv" },
     { tasks: "train.yaml" },
     { tasks: "fix-test-runs.yaml" },
+    { test: "test.json" },
     { tasks: "latest.csv" },
   ]);
 });

@@ -368,6 +368,14 @@ describe("privacy", () => {
     expect(await findUnread(project, "log.jsonl")).toMatchObject({ total: 6, conversations: 3 });
   });
 
+  test("with no ids, a changing system message or a regenerated answer makes no second customer", async () => {
+    const rows = ["A", "B", "C"].map((content) => ({
+      messages: [{ role: "system", content }, ...messages.with(3, { role: "assistant", content })],
+    }));
+    const { project } = await shop("", { "log.jsonl": jsonl(rows) });
+    expect((await findUnread(project, "log.jsonl")).conversations).toBe(1);
+  });
+
   test.each([
     ['Process exited with code 0\nOutput:\n{"name": "Ann", "exit_code": 1}', "success"],
     ["Script completed\nOutput:\nAnn\nExit code: 1", "success"],
