@@ -109,7 +109,7 @@ async function measure(workbench: Workbench, bullets: number, world: World): Pro
       await finished("Teaching finished");
     },
     "Import Playbook": () => window.pickFile(join(root, "other.txt")).then(() => sleep(3000)),
-    "Export Playbook": () => window.pick("JSON").then(() => sleep(3000)),
+    "Export Playbook": () => window.pick("Official ACE text").then(() => sleep(3000)),
   };
   const stalls: Row = {};
   for (const [command, carryOut] of Object.entries(steps)) {
