@@ -43,6 +43,6 @@ async function evolve(
 
 export async function loop(): Promise<Row[]> {
   const rows = [];
-  for (const seed of [1, 2, 3]) rows.push(await evolve(seed, 64));
+  for (const seed of [1, 2, 3, 4]) rows.push(await evolve(seed, 64));
   return [...rows, await evolve(1, 8), await evolve(1, 64, { faults: 0.2 })];
 }

@@ -38,7 +38,7 @@ export async function importPlaybook(project: Project, path: string, tokenBudget
   const bullets = bulletsIn(await readText(path, MAX_INSTRUCTION_MB));
   if (bullets.length === 0)
     throw new UserError(`${path} holds no bullets. Each should read: [id-00001] helpful=0 harmful=0 :: text`);
-  const submissions = groupRepeats(bullets).map((group) => ({
+  const submissions = [...groupRepeats(bullets).values()].map((group) => ({
     type: "ADD",
     section: group[0].section,
     content: group[0].content,

@@ -39,8 +39,8 @@ export function entriesOf({ bullets, ownRules, saidElsewhere, declined }: Tidyin
 } {
   const retirements: Upkeep[] = [];
   const ids = new Set<string>();
-  const entries = groupRepeats(bullets).flatMap((group, index): Entry[] => {
-    const reason = retirementReason({ ...group[0], ...sumCounts(group) }, saidElsewhere);
+  const entries = [...groupRepeats(bullets)].flatMap(([text, group], index): Entry[] => {
+    const reason = retirementReason(sumCounts(group), text, saidElsewhere);
     const retirement = reason && upkeepOf("retire", group, reason);
     if (retirement && !declined.has(retirement.key)) {
       retirements.push(retirement);

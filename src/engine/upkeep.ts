@@ -1,7 +1,7 @@
 // Merges, retirements and conflicts, and those of them that need no model.
 import { sameTextKey } from "../playbook/content";
 import { bulletTokens, netScore } from "../playbook/measure";
-import type { Bullet } from "../playbook/types";
+import type { Bullet, Counts } from "../playbook/types";
 import { digest } from "./digest";
 import { bulletKey } from "./keys";
 
@@ -29,8 +29,8 @@ export function describeUpkeep({ kind, members }: Upkeep): string {
   return `${verb} ${members.map(({ id }) => id).join(", ")}: ${members[0]?.content}`;
 }
 
-/** Every bullet is in one group, with those that say exactly the same. */
-export function groupRepeats(bullets: Bullet[]): [Bullet, ...Bullet[]][] {
+/** Every bullet is in one group, with those that say exactly the same, under their `sameTextKey`. */
+export function groupRepeats(bullets: Bullet[]): Map<string, [Bullet, ...Bullet[]]> {
   const groups = new Map<string, [Bullet, ...Bullet[]]>();
   for (const bullet of bullets) {
     const text = sameTextKey(bullet.content);
@@ -38,17 +38,18 @@ export function groupRepeats(bullets: Bullet[]): [Bullet, ...Bullet[]][] {
     if (group) group.push(bullet);
     else groups.set(text, [bullet]);
   }
-  return [...groups.values()];
+  return groups;
 }
 
-/** `saidElsewhere` maps a `sameTextKey` to who says it. */
+/** `text` is a `sameTextKey`, and `saidElsewhere` maps those to who says them. */
 export function retirementReason(
-  { helpful, harmful, content }: Bullet,
+  { helpful, harmful }: Counts,
+  text: string,
   saidElsewhere: Map<string, string>,
 ): string | undefined {
   if (harmful > helpful && helpful + harmful >= MIN_VOTES_TO_RETIRE)
     return `It has ${harmful} harmful votes against ${helpful} helpful.`;
-  const sayer = saidElsewhere.get(sameTextKey(content));
+  const sayer = saidElsewhere.get(text);
   return sayer && `${sayer} already says this.`;
 }
 

@@ -1,5 +1,5 @@
 import { oneLine } from "./content";
-import { sectionKey, STANDARD_SECTIONS, standardIndex } from "./sections";
+import { sectionKey, STANDARD_SECTIONS } from "./sections";
 import { formatBullet } from "./syntax";
 import type { Bullet, Playbook } from "./types";
 
@@ -18,17 +18,13 @@ export function exportPlaybook(playbook: Playbook, bullets: Bullet[], format: Ex
     return `${JSON.stringify({ bullets: bullets.map(({ id, section, helpful, harmful, content }) => ({ id, section, helpful, harmful, content })) }, null, 2)}\n`;
   }
   // Official ACE adds only to sections that it finds, so the empty ones are written too.
-  const own = new Set(bullets.map(({ section }) => section).filter((title) => standardIndex(title) === -1));
-  const lineOf = (bullet: Bullet): string => `${formatBullet({ ...bullet, content: oneLine(bullet.content) })}\n`;
-  return [...STANDARD_SECTIONS.map(({ title }) => title), ...own]
-    .map(
-      (title) =>
-        `## ${title}\n${bullets
-          .filter(({ section }) => sectionKey(section) === sectionKey(title))
-          .map(lineOf)
-          .join("")}`,
-    )
-    .join("\n");
+  const sections = new Map(STANDARD_SECTIONS.map(({ title }) => [sectionKey(title), [`## ${title}\n`]]));
+  for (const bullet of bullets) {
+    const key = sectionKey(bullet.section);
+    if (!sections.has(key)) sections.set(key, [`## ${bullet.section}\n`]);
+    sections.get(key)!.push(`${formatBullet({ ...bullet, content: oneLine(bullet.content) })}\n`);
+  }
+  return [...sections.values()].map((lines) => lines.join("")).join("\n");
 }
 
 function shippedPrompt({ text, region, bullets }: Playbook): string {
@@ -42,7 +38,8 @@ function shippedPrompt({ text, region, bullets }: Playbook): string {
   body = (body + text.slice(position, region.end))
     .replace(/^ *<!--\s*ace:next.*\n?/im, "")
     .replace(/^(- .*\r?\n)\r?\n(?=- )/gm, "$1");
-  const before = text.slice(0, region.start).replace(region.kind === "bare" ? /^(?!)/ : / *<!--[^\n]*-->\s*$/, "");
-  const after = text.slice(region.end).replace(region.kind === "marked" ? /^.*\n?/ : /^(?!)/, "");
+  const [above, below] = [text.slice(0, region.start), text.slice(region.end)];
+  const before = region.kind === "bare" ? above : above.replace(/ *<!--[^\n]*-->\s*$/, "");
+  const after = region.kind === "marked" ? below.replace(/^.*\n?/, "") : below;
   return before + body.trim() + (text.includes("\r\n") ? "\r\n" : "\n") + after;
 }

@@ -103,6 +103,12 @@ test("a stale rule and a git conflict have quick fixes", async () => {
   async function quickFix(title) {
     await window.page.locator(".squiggly-error, .squiggly-warning").first().waitFor();
     await window.command("Go to Next Problem (Error, Warning, Info)");
+    // Until the light bulb shows, the editor's own request for it would cancel ours.
+    await window.page
+      .locator(".glyph-margin-widgets [class*=codicon-gutter-lightbulb], .lightBulbWidget")
+      .locator("visible=true")
+      .first()
+      .waitFor();
     await window.page.keyboard.press("ControlOrMeta+.");
     await window.page.locator(".action-widget .monaco-list-row", { hasText: title }).waitFor();
     await window.snapshot(title.split(" ")[0]);
