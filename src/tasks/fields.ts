@@ -58,6 +58,8 @@ export function toTask(row: unknown, fallbackId: string): Task {
     throw new UserError("A task must be an object with a question.");
   const values = knownValues(row);
   const question = textOf(values.question) ?? textOf(values.context);
+  if (!question && Object.keys(row).some((name) => fieldOf(name) === "question"))
+    throw new UserError("The question is empty.");
   if (!question)
     throw new UserError(`There is no question, input, prompt or context among: ${Object.keys(row).join(", ")}.`);
   const context = values.question === undefined ? undefined : textOf(values.context);
