@@ -147,7 +147,8 @@ test("concurrency falls to what the endpoint takes, and rises again when it take
       }
       inFlight++;
       if (!isLimited) mostLater = Math.max(mostLater, inFlight);
-      await setImmediate();
+      // Calls start one in each turn of the event loop, so an answer must take more turns than there are slots.
+      for (let turn = 0; turn < 30; turn++) await setImmediate();
       inFlight--;
       answered++;
       return { text: '{"final_answer": "42"}' };
@@ -157,7 +158,7 @@ test("concurrency falls to what the endpoint takes, and rises again when it take
   await withRun({ model, signal: new AbortController().signal, settings, emit() {}, recall() {} }, (run) =>
     Promise.all(Array.from({ length: 200 }, () => run.ask("k", generatorPrompt("", { question: "?" }), 0))),
   );
-  expect([answered, refused < 40, mostLater]).toEqual([200, true, 12]);
+  expect([answered, refused > 0 && refused < 40, mostLater]).toEqual([200, true, 12]);
 });
 
 test("our own timeout decides", async () => {
