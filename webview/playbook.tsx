@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { grouped, plural } from "../src/protocol/format";
 import { describeIgnored, doubtAbout } from "../src/protocol/rule-wording";
+import { searchFor } from "../src/protocol/search";
 import type { Browsing, BulletView, IgnoredRule, ReviewView } from "../src/protocol/views";
 import { command, send } from "./host";
 import { List } from "./list";
@@ -98,10 +99,7 @@ export function Playbook({
     hasMore && browsing.limit <= bullets.length && onBrowse({ ...browsing, limit: 2 * browsing.limit });
 
   const byLine = new Map(ignored.map((rule) => [rule.line, rule]));
-  const ownRules = ignored.filter(
-    ({ isOwn, content }) =>
-      isOwn && section === ALL_SECTIONS && content.toLowerCase().includes(query.trim().toLowerCase()),
-  );
+  const ownRules = ignored.filter(({ isOwn }) => isOwn && section === ALL_SECTIONS).filter(searchFor(query));
   const shown: Row[] = [
     ...ownRules.map((rule) => ({ line: rule.line, content: rule.content, ignored: rule })),
     ...bullets.map((bullet) => ({

@@ -27,7 +27,7 @@ function timeInOurCode({ nodes, samples = [], timeDeltas = [] }: Profiler.Profil
 }
 
 /** Milliseconds of CPU in our code and what it calls, for each repetition. */
-async function ourWork(name: string, times: number, work: (index: number) => Promise<unknown>): Promise<number> {
+async function ourWork(times: number, work: (index: number) => Promise<unknown>): Promise<number> {
   const session = new Session();
   session.connect();
   await session.post("Profiler.enable");
@@ -36,7 +36,6 @@ async function ourWork(name: string, times: number, work: (index: number) => Pro
   await sleep(2000);
   const { profile } = await session.post("Profiler.stop");
   session.disconnect();
-  writeFileSync(join(vscode.workspace.workspaceFolders![0]!.uri.fsPath, `${name}.cpuprofile`), JSON.stringify(profile));
   return timeInOurCode(profile) / times;
 }
 
@@ -51,11 +50,11 @@ export function activate(): void {
     async type() {
       const editor = vscode.window.activeTextEditor!;
       const line = editor.document.lineCount - 6;
-      const keystroke = await ourWork("typing", KEYSTROKES, async () => {
+      const keystroke = await ourWork(KEYSTROKES, async () => {
         await editor.edit((edit) => edit.insert(editor.document.lineAt(line - 1).range.end, "x"));
         await sleep(KEY_INTERVAL_MS);
       });
-      const hover = await ourWork("hover", HOVERS, async (index) =>
+      const hover = await ourWork(HOVERS, async (index) =>
         vscode.commands.executeCommand(
           "vscode.executeHoverProvider",
           editor.document.uri,

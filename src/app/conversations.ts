@@ -1,12 +1,11 @@
 // Which of a workspace's conversations have not been learned from.
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
-import { parseJson } from "../engine/json";
+import { readJsonLines } from "../store/json-lines";
 import { Ledger } from "../store/ledger";
 import { cachePath, writeStateFile } from "../store/state-folder";
-import { ignoreMissing } from "../store/text-file";
 import { chatLog } from "../transcripts/chat-log";
 import { agentTranscripts, transcriptsIn } from "../transcripts/locate";
 import { survey, type FileSummary, type Survey } from "../transcripts/survey";
@@ -35,9 +34,7 @@ async function logTranscripts(path: string): Promise<Transcript[]> {
 /** One line for each transcript, so that a large index is read and written a little at a time. */
 async function readIndex(path: string): Promise<Survey["files"]> {
   const files: Survey["files"] = new Map();
-  const file = await open(path).catch(ignoreMissing);
-  for await (const line of file?.readLines() ?? []) {
-    const entry = parseJson(line);
+  for await (const entry of readJsonLines(path)) {
     if (Array.isArray(entry)) files.set(entry[0] as string, entry[1] as FileSummary);
   }
   return files;

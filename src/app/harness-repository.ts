@@ -1,6 +1,6 @@
 // A harness run's private git repository, with one commit for each edit.
 import { mkdir, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { clearPath, putFile } from "../agents/copies";
 import { plainGit } from "../agents/templates";
 import { type HarnessRun } from "../harness/loop";
@@ -16,7 +16,7 @@ export async function privateRepository(root: string, runId: string): Promise<Ha
   await prepareToWrite(root, folder);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder);
-  await keepNewestBeside(join(dirname(folder), runId), REPOSITORIES_KEPT);
+  await keepNewestBeside(folder, REPOSITORIES_KEPT);
   // Bare, or the editor would show it as one of the workspace's repositories.
   await plainGit(folder, "init", "--quiet", "--bare", "--template=");
   const tree = join(folder, "files");

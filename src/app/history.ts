@@ -1,4 +1,5 @@
 // Runs and changes, and going back to an earlier playbook.
+import { groupBy } from "../playbook/groups";
 import { REDACTED } from "../playbook/secrets";
 import type { PastRun } from "../protocol/views";
 import { describeRun } from "./past-runs";
@@ -48,8 +49,7 @@ export async function restoreVersion(project: Project, version: string): Promise
   const old = await fileAtVersion(project.root, version, (await project.snapshot()).playbook);
   return writePlaybook(project, (review) => {
     const left = new Set(review.playbook.bullets);
-    const byId = new Map(review.playbook.bullets.map(({ id }) => [id, [] as typeof old.bullets]));
-    for (const bullet of left) byId.get(bullet.id)!.push(bullet);
+    const byId = groupBy(review.playbook.bullets, ({ id }) => id);
     const matched = old.bullets.map((wanted) => {
       const options = (byId.get(wanted.id) ?? []).filter((bullet) => left.has(bullet));
       const bullet = options.find(({ content }) => content === wanted.content) ?? options[0];

@@ -1,5 +1,6 @@
 // A review as the front ends show it.
 import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
+import { searchFor } from "../protocol/search";
 import type { Browsing, BulletView, HarnessView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
 import type { PlacedBullet } from "../playbook/types";
 import { RETIRED, retiredBullets } from "./retired";
@@ -15,12 +16,9 @@ interface ViewOptions {
 }
 
 function matching(bullets: PlacedBullet[], { query, section }: Browsing): PlacedBullet[] {
-  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
   // A section that has gone filters nothing.
   const inSection = bullets.filter((bullet) => bullet.section === section);
-  return (inSection.length > 0 ? inSection : bullets).filter(({ id, content }) =>
-    terms.every((term) => id.includes(term) || content.toLowerCase().includes(term)),
-  );
+  return (inSection.length > 0 ? inSection : bullets).filter(searchFor(query));
 }
 
 export function reviewView(

@@ -30,15 +30,8 @@ export const tidy: Command = {
   flags: { ...ACCEPT, ...RESUME, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args);
-    return runToProposals(
-      args,
-      project,
-      await planFrom(
-        args,
-        project,
-        args.has("resume") ? await resumedRequest(args, project, ["tidy"]) : tidyRequest(args),
-      ),
-    );
+    const request = args.has("resume") ? await resumedRequest(args, project, ["tidy"]) : tidyRequest(args);
+    return runToProposals(args, project, await planFrom(args, project, request));
   },
 };
 

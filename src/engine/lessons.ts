@@ -1,5 +1,6 @@
 // Sorting evidence for the Curator.
 import { sameTextKey } from "../playbook/content";
+import { groupBy } from "../playbook/groups";
 import { overlap, wordsOf } from "../playbook/similarity";
 import { isOwnWords } from "./episode";
 import type { Evidence } from "./ports";
@@ -8,14 +9,8 @@ import type { Evidence } from "./ports";
 export type Lesson = [Evidence, ...Evidence[]];
 
 export function toLessons(evidence: Evidence[]): Lesson[] {
-  const lessons = new Map<string, Lesson>();
-  for (const item of evidence.toSorted((a, b) => Number(isOwnWords(b.quote)) - Number(isOwnWords(a.quote)))) {
-    const insight = sameTextKey(item.insight);
-    const lesson = lessons.get(insight);
-    if (lesson) lesson.push(item);
-    else lessons.set(insight, [item]);
-  }
-  return [...lessons.values()];
+  const ownWordsFirst = evidence.toSorted((a, b) => Number(isOwnWords(b.quote)) - Number(isOwnWords(a.quote)));
+  return [...groupBy(ownWordsFirst, ({ insight }) => sameTextKey(insight)).values()];
 }
 
 const words = new WeakMap<Lesson, Set<string>>();

@@ -1,5 +1,6 @@
 // Merges, retirements and conflicts, and those of them that need no model.
 import { sameTextKey } from "../playbook/content";
+import { groupBy } from "../playbook/groups";
 import { bulletTokens, netScore } from "../playbook/measure";
 import type { Bullet, Counts } from "../playbook/types";
 import { digest } from "./digest";
@@ -30,16 +31,8 @@ export function describeUpkeep({ kind, members }: Upkeep): string {
 }
 
 /** Every bullet is in one group, with those that say exactly the same, under their `sameTextKey`. */
-export function groupRepeats(bullets: Bullet[]): Map<string, [Bullet, ...Bullet[]]> {
-  const groups = new Map<string, [Bullet, ...Bullet[]]>();
-  for (const bullet of bullets) {
-    const text = sameTextKey(bullet.content);
-    const group = groups.get(text);
-    if (group) group.push(bullet);
-    else groups.set(text, [bullet]);
-  }
-  return groups;
-}
+export const groupRepeats = (bullets: Bullet[]): Map<string, [Bullet, ...Bullet[]]> =>
+  groupBy(bullets, ({ content }) => sameTextKey(content));
 
 /** `text` is a `sameTextKey`, and `saidElsewhere` maps those to who says them. */
 export function retirementReason(

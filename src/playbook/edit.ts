@@ -1,4 +1,5 @@
 // Turns a wanted change into the smallest text edits that make it.
+import { groupBy } from "./groups";
 import { lineEndNear } from "./lines";
 import { sectionKey, standardIndex } from "./sections";
 import {
@@ -100,14 +101,9 @@ function endOfTextBefore(text: string, offset: number): number {
 }
 
 function groupBySection(bullets: readonly Bullet[]): { title: string; lines: string[] }[] {
-  const groups = new Map<string, { title: string; lines: string[] }>();
-  for (const bullet of bullets) {
-    const key = sectionKey(bullet.section);
-    const group = groups.get(key) ?? { title: bullet.section, lines: [] };
-    groups.set(key, group);
-    group.lines.push(formatBullet(bullet));
-  }
-  return [...groups.values()].sort((a, b) => standardIndex(a.title) - standardIndex(b.title));
+  return [...groupBy(bullets, ({ section }) => sectionKey(section)).values()]
+    .map((group) => ({ title: group[0].section, lines: group.map(formatBullet) }))
+    .sort((a, b) => standardIndex(a.title) - standardIndex(b.title));
 }
 
 function insertions({ text, sections, counter }: Playbook, region: Region, add: readonly Bullet[]): TextEdit[] {

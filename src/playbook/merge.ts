@@ -1,6 +1,7 @@
 // A three-way merge that understands bullets, counters and ids.
 import { sameTextKey } from "./content";
 import { applyChange, type Change } from "./edit";
+import { groupBy } from "./groups";
 import { isBlank, lineEndNear, splitLines } from "./lines";
 import { sumCounts } from "./measure";
 import { parsePlaybook } from "./parse";
@@ -79,9 +80,7 @@ export async function mergePlaybooks(
 
 /** Repeated ids are told apart by their text where they can be, and otherwise by their order. */
 function counterpartsIn(side: Playbook, base: Playbook): Map<PlacedBullet, PlacedBullet> {
-  const unclaimed = new Map<string, PlacedBullet[]>();
-  for (const { id } of side.bullets) unclaimed.set(id, []);
-  for (const bullet of side.bullets) unclaimed.get(bullet.id)!.push(bullet);
+  const unclaimed: Map<string, PlacedBullet[]> = groupBy(side.bullets, ({ id }) => id);
   const found = new Map<PlacedBullet, PlacedBullet>();
   for (const needsSameText of [true, false]) {
     for (const original of base.bullets.filter((bullet) => !found.has(bullet))) {

@@ -1,12 +1,11 @@
 // One run's events, appended as they happen, so that the run can resume without paying twice.
 import { appendFileSync, closeSync, fstatSync, openSync } from "node:fs";
-import { open } from "node:fs/promises";
 import { promptDigest } from "../engine/digest";
 import type { RunEvent } from "../engine/events";
 import { holdsSecret } from "../playbook/secrets";
 import { RUNS_KEPT_WHOLE } from "./forgetting";
+import { readJsonLines } from "./json-lines";
 import { journalPath, keepNewestBeside, prepareToWrite, toStateLine } from "./state-folder";
-import { ignoreMissing } from "./text-file";
 
 /** A call's `system` is the name of a `prompt` entry, since hundreds of calls share each one. */
 export type JournalEntry = RunEvent | { type: "prompt"; name: string; text: string };
@@ -20,17 +19,8 @@ export interface Journal {
 }
 
 /** Only lines that hold `containing` are parsed. One that cannot be read costs one call again, so it is passed over. */
-export async function* readJournal(root: string, runId: string, containing = [""]): AsyncGenerator<JournalEntry> {
-  const file = await open(journalPath(root, runId)).catch(ignoreMissing);
-  for await (const line of file?.readLines() ?? []) {
-    try {
-      const entry = containing.some((part) => line.includes(part)) && (JSON.parse(line) as JournalEntry | null);
-      if (entry) yield entry;
-    } catch {
-      continue;
-    }
-  }
-}
+export const readJournal = (root: string, runId: string, containing?: string[]): AsyncGenerator<JournalEntry> =>
+  readJsonLines(journalPath(root, runId), containing) as AsyncGenerator<JournalEntry>;
 
 export async function openJournal(root: string, runId: string): Promise<Journal> {
   const path = journalPath(root, runId);
