@@ -21,7 +21,7 @@ const CASES = [
 ];
 const PROBES = ["activate", "type", "accept", "stall"];
 
-async function packageProbe(): Promise<string> {
+export async function packageProbe(): Promise<string> {
   const commands = PROBES.map((name) => ({ command: `probe.${name}`, title: `Probe ${name}` }));
   const manifest = {
     name: "probe",
@@ -51,7 +51,7 @@ async function packageProbe(): Promise<string> {
   return join(cwd, "probe.vsix");
 }
 
-async function probe(window: Window, root: string, name: string): Promise<Record<string, number>> {
+export async function probe(window: Window, root: string, name: string): Promise<Record<string, number>> {
   const path = join(root, "probe.json");
   rmSync(path, { force: true });
   await window.command(`Probe ${name}`);

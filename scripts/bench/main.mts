@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { commands } from "./commands";
 import { editor } from "./editor";
+import { editorRuns } from "./editor-runs";
 import { loop } from "./loop";
 import { proof } from "./proof";
 import { realModel } from "./real-model";
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   editor,
   commands,
   runs,
+  "editor-runs": editorRuns,
   transcripts,
   shortlist,
   proof,

@@ -1,9 +1,10 @@
 // The other commands that call a model or an agent. Both answer at once, so the time is ours.
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { plainGit } from "../../src/agents/templates";
 import { fileWithBullets } from "./playbooks";
 import { put, scratch, timeCli, type Row } from "./support";
 
@@ -27,48 +28,58 @@ const REPLY = JSON.stringify({
   edits: [EDIT],
 });
 
-function repositoryWith(size: number): string {
+export const AGENT_COMMAND = "cat skills/a.md >&2 && echo yes || echo no";
+
+export async function repositoryWith(size: number): Promise<string> {
   const tasks = Array.from({ length: size }, (_, index) => ({ id: `t${index}`, question: `${index}?`, target: "yes" }));
   const root = scratch({
     "system.md": fileWithBullets(size),
-    "tasks.json": JSON.stringify(tasks),
+    ".ace/tasks/tasks.json": JSON.stringify(tasks),
     ...Object.fromEntries(Array.from({ length: FILES }, (_, index) => [`src/${index}.txt`, "text\n".repeat(500)])),
   });
-  const git = (...args: string[]): unknown =>
-    execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@localhost", ...args], {
-      cwd: root,
-      env: { PATH: process.env.PATH },
-    });
-  git("init", "--quiet", "--initial-branch=main");
+  await plainGit(root, "init", "--quiet");
   for (let commit = 0; commit <= size / 10; commit++) {
     put(join(root, "lib.sh"), `n=${commit}`);
     put(join(root, "lib.test.sh"), `. ./lib.sh; [ $n = ${commit} ]`);
-    git("add", "--all");
-    git("commit", "--quiet", "--message", "Raise the number");
+    await plainGit(root, "add", "--all");
+    await plainGit(root, "commit", "--quiet", "--message", "Raise the number");
   }
   return root;
 }
 
-export async function runs(): Promise<Row[]> {
+export async function startScriptedModel(): Promise<{ url: string; close(): void }> {
   const server = createServer((request, response) => {
-    request.resume();
-    response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify({ choices: [{ message: { content: REPLY } }] }));
+    void text(request).then((prompt) => {
+      const content = prompt.includes(".claude/skills/")
+        ? REPLY.replace("skills/a.md", ".claude/skills/a/SKILL.md")
+        : REPLY;
+      response.setHeader("content-type", "application/json");
+      response.end(JSON.stringify({ choices: [{ message: { content } }] }));
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const model = ["--base-url", `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, "--model", "scripted"];
-  const agent = ["--agent-command", "cat skills/a.md >&2 && echo yes || echo no", "--yes"];
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+export async function runs(): Promise<Row[]> {
+  const server = await startScriptedModel();
+  const model = ["--base-url", server.url, "--model", "scripted"];
+  const agent = ["--agent-command", AGENT_COMMAND, "--yes"];
   const rows = [];
   for (const size of [20, 200]) {
-    const root = repositoryWith(size);
+    const root = await repositoryWith(size);
     const time = async (...args: string[]): Promise<number> => (await timeCli(root, [...args, ...model])).seconds;
     rows.push({
       size,
       teach: await time("teach", "Answer yes."),
-      eval: await time("eval", "--test", "tasks.json"),
-      prove: await time("prove", "playbook", "--test", "tasks.json"),
-      evalWithAgent: await time("eval", "--test", "tasks.json", ...agent),
-      harness: await time("harness", "--tasks", "tasks.json", "--iterations", "1", ...agent),
+      eval: await time("eval"),
+      prove: await time("prove", "playbook"),
+      evalWithAgent: await time("eval", ...agent),
+      harness: await time("harness", "--iterations", "1", ...agent),
+      promote: await time("promote", "str-00001"),
       mine: await time("mine", "--test-command", "sh {files}"),
     });
   }

@@ -15,7 +15,7 @@ const FILES = 200;
 /** The samples' tool results are a line long; real ones hold files and logs. */
 const OUTPUT = String.raw`  const total = items.reduce((sum, item) => sum + item.price, 0);\n`.repeat(100);
 
-function writeTranscripts(home: string, root: string): number {
+export function writeTranscripts(home: string, root: string): number {
   const sample = readdirSync(SAMPLES)
     .filter((name) => /[1-49]\.jsonl$/.test(name))
     .map((name) => readFileSync(join(SAMPLES, name), "utf8"))
