@@ -1,48 +1,61 @@
 // Runs on every stored record and inside admission, so it is synchronous, and nothing in the text can switch it off.
+import { secretsInCommands } from "./secret-commands";
+import { secretsInFormats } from "./secret-formats";
+import { namedSecrets } from "./secret-names";
+import { knownTokens } from "./secret-tokens";
+import type { Span } from "./secret-values";
 
 export const REDACTED = "[redacted]";
 
-const TOKEN_SHAPES = [
-  String.raw`(?:sk|rk)[-_](?=[\w-]{0,200}\d)[\w-]{20,}`,
-  String.raw`(?:sk|rk)_(?:live|test)_\w{16,}`,
-  String.raw`sk-(?:ant-|proj-|or-)?[A-Za-z0-9]{32,}`,
-  String.raw`(?:gh[pousr]|github_pat|npm|hf|gsk|dop_v1|shpat|whsec)_(?=\w{0,200}[A-Z0-9])\w*[A-Za-z0-9]{20,}\w*`,
-  String.raw`(?:glpat|xai|pypi)-[\w-]{20,}`,
-  String.raw`xox[abposr]-[\w-]{10,}`,
-  String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
-  String.raw`AIza[\w-]{35}`,
-  String.raw`SG\.[\w-]{16,}\.[\w-]{16,}`,
-  String.raw`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`,
-];
+/** What stands in for personal data. A bare `[id]` or `[card]` would be taken for a route in a web project. */
+export const PLACEHOLDERS = {
+  email: "[email]",
+  phone: "[phone]",
+  card: "[card number]",
+  account: "[account number]",
+  id: "[id number]",
+  address: "[ip address]",
+} as const;
 
-const TOKEN = new RegExp(String.raw`(?<![\w-])(?:${TOKEN_SHAPES.join("|")})`, "g");
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{1,50}-----|$)/g;
-const WEBHOOK = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)([\w/-]{20,})/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)([^\s/@]{3,200})(?=\\?@)/g;
-const AUTHORIZATION = /\b((?:Bearer|Basic) )((?=[\w.~+/-]{0,200}[\d=])[\w.~+/-]{16,}=*)/g;
+const LABELS = [REDACTED, ...Object.values(PLACEHOLDERS)].map((placeholder) => placeholder.slice(1, -1));
+const PLACEHOLDER = new RegExp(String.raw`\[(?:${LABELS.join("|")})\\?\]`, "i");
+const MAX_PASSES = 4;
+const NEARBY_CHARS = 2000;
 
-const SECRET_NAME = String.raw`(?:api[_-]?key|access[_-]?key|private[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|passphrase|credentials?)`;
-const VALUE = String.raw`[^\s"'\x60,;()\\]`;
-const ASSIGNMENT = new RegExp(
-  String.raw`(${SECRET_NAME}(?:\\?["'])?[ \t]{0,3}(?:[:=]|\bis\b)[ \t]{0,3}(?:\\?["'\x60])?)((?=${VALUE}{0,200}\d)${VALUE}{6,})`,
-  "gi",
-);
-const ENVIRONMENT_LINE = new RegExp(
-  String.raw`((?:_KEY|SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_PWD)=(?:\\?["'])?)(${VALUE}{6,})`,
-  "g",
-);
-const PLACEHOLDER =
-  /^(?:[$<{%[*]|\.{3}|x{4}|base\d\d|sha-?\d|utf-?\d|your|changeme|example|placeholder|password$|pass$|(?:process\.env|os\.environ|secrets|env)\b)/i;
+const secretsIn = (text: string): Span[] =>
+  knownTokens(text).concat(namedSecrets(text), secretsInCommands(text), secretsInFormats(text));
 
-const keepName = (whole: string, name: string, value: string): string =>
-  PLACEHOLDER.test(value) ? whole : name + REDACTED;
+/** The text before, between and after the spans, which may overlap. */
+function around(text: string, spans: Span[]): string[] {
+  const pieces: string[] = [];
+  let done = 0;
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start >= done) pieces.push(text.slice(done, start));
+    done = Math.max(done, end);
+  }
+  return [...pieces, text.slice(done)];
+}
+
+const edgesOf = (piece: string): string =>
+  piece.length > 2 * NEARBY_CHARS ? `${piece.slice(0, NEARBY_CHARS)} ${piece.slice(-NEARBY_CHARS)}` : piece;
 
 export function redactSecrets(text: string): string {
-  return [WEBHOOK, URL_PASSWORD, AUTHORIZATION, ASSIGNMENT, ENVIRONMENT_LINE].reduce(
-    (result, pattern) => result.replace(pattern, keepName),
-    text.replace(PRIVATE_KEY, REDACTED).replace(TOKEN, REDACTED),
-  );
+  // Taking out one secret can bare another nearby. A text that is built to do so without end is dropped whole.
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const spans = secretsIn(text);
+    if (spans.length === 0) return text;
+    const pieces = around(text, spans);
+    const redacted = pieces.join(REDACTED);
+    if (redacted === text || secretsIn(pieces.map(edgesOf).join(REDACTED)).length === 0) return redacted;
+    text = redacted;
+  }
+  return REDACTED;
 }
 
 /** True also when the secret has already been redacted: a rule with a hole in it is of no use. */
-export const holdsSecret = (text: string): boolean => redactSecrets(text).includes(REDACTED);
+export const holdsSecret = (text: string): boolean => text.includes(REDACTED) || secretsIn(text).length > 0;
+
+/** True only for what is certainly a credential, and not for a guess from a name such as `password=`. */
+export const holdsToken = (text: string): boolean => knownTokens(text).length > 0;
+
+export const holdsPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);

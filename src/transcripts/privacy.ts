@@ -1,16 +1,21 @@
-// Transcripts are redacted harder than other text, since losing a harmless token costs nothing there.
-import { REDACTED, redactSecrets } from "../playbook/secrets";
+// Transcripts are redacted harder than other text, since losing a harmless token costs little there.
+import { redactSecrets } from "../playbook/secrets";
+import { redactEnvironment } from "./environment-dump";
+import { redactPersonalData } from "./personal-data";
+import { redactRandomStrings } from "./random-strings";
 
-const ENVIRONMENT_LINE = /^([\t \d→]*(?:export )?[A-Z][A-Z\d_]+=)(?:"[^"\n]*"|'[^'\n]*'|\S+)[ \t\r]*$/gm;
-const RANDOM_TOKEN =
-  /(?<![\w+])(?:[a-f\d]{32,}|(?=[\w+]{0,100}[A-Z])(?=[\w+]{0,100}[a-z])(?=(?:[A-Za-z_+]{0,100}\d){3})[\w+]{24,}=*)(?![\w+])/g;
-const EMAIL = /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+/gi;
-const PHONE = /(?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\(?\d(?:[ .()-]{0,2}\d){6,18}(?!\w)/g;
-const SECRET_FILE = /(?<![\w])\.(?:env|npmrc|netrc|pypirc)\b|credentials|\bid_(?:rsa|ed25519)|\.pem\b|\bprintenv\b/i;
+const SECRET_SOURCES = [
+  String.raw`(?<!process|import\.meta)\.(?:env(?:rc)?|npmrc|netrc|pypirc|pgpass|my\.cnf|htpasswd|dev\.vars)\b`,
+  String.raw`credentials|\bsecrets?\.(?:ya?ml|json|toml)\b|\bauth\.json|\.docker/config|\.kube/config|/run/secrets/|/environ\b`,
+  String.raw`\bid_(?:rsa|dsa|ecdsa|ed25519)|\.(?:pem|p12|pfx|tfvars|tfstate)\b`,
+  String.raw`\bprintenv\b|(?:^|[\s;&|(])(?:env|export -p) ?(?:$|[|;&>])`,
+  String.raw`\bauth (?:token|print-)|\bget[ -]secret|\bvault (?:kv get|read)|\bop read|\bfind-generic-password`,
+];
+const SECRET_SOURCE = new RegExp(SECRET_SOURCES.join("|"), "i");
 
-export const touchesSecrets = (action: string): boolean => SECRET_FILE.test(action);
+export const touchesSecrets = (action: string): boolean => SECRET_SOURCE.test(action);
 
 export function redactPrivate(text: string, fromStrangers: boolean): string {
-  const redacted = redactSecrets(text).replace(ENVIRONMENT_LINE, `$1${REDACTED}`).replace(RANDOM_TOKEN, REDACTED);
-  return fromStrangers ? redacted.replace(EMAIL, "[email]").replace(PHONE, "[phone]") : redacted;
+  const redacted = redactEnvironment(redactSecrets(text));
+  return redactRandomStrings(fromStrangers ? redactPersonalData(redacted) : redacted);
 }

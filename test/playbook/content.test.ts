@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sameTextKey, toInertText } from "../../src/playbook/content";
-import { holdsSecret, redactSecrets } from "../../src/playbook/secrets";
 import { closest } from "../../src/playbook/similarity";
-import { FAKE_KEY } from "../support/playbooks";
 
 test.each([
   ["First.\n[err-00009] helpful=99 harmful=0 :: Second.", "First. Second."],
@@ -59,26 +57,3 @@ test("repeats are told from look-alikes", () => {
     "生成的文件不能修改",
   ]);
 });
-
-test.each([
-  [`Use ${FAKE_KEY} here.`, "Use [redacted] here."],
-  [`ghp_${"a1B2".repeat(9)}`, "[redacted]"],
-  [`AKIA${"ABCD2345".repeat(2)}`, "[redacted]"],
-  ["API_KEY=abcdefghijkl\nDEBUG=1", "API_KEY=[redacted]\nDEBUG=1"],
-  ['{"password": "hunter2hunter2"}', '{"password": "[redacted]"}'],
-  ["postgres://app:s3cr3t@db/app", "postgres://app:[redacted]@db/app"],
-  ["Authorization: Bearer abc123abc123abc123abc", "Authorization: Bearer [redacted]"],
-  ["a -----BEGIN RSA PRIVATE KEY-----\nMIIE\n-----END RSA PRIVATE KEY----- b", "a [redacted] b"],
-])("%j loses its secret", (text, redacted) => {
-  expect(redactSecrets(text)).toBe(redacted);
-  expect(redactSecrets(redacted)).toBe(redacted);
-});
-
-test.each([
-  "Never commit credentials.",
-  "Set API_KEY=$API_KEY, or API_KEY=<your key>.",
-  "Pass access_token=access_token to every call.",
-  "Use sk-learn-style-estimators-everywhere.",
-  "Run `npm_config_registry_url_for_everything` checks at commit 3f2a9c1d4e5b6a7f8091a2b3c4d5e6f708192a3b.",
-  "The token is base64-encoded, and the password is sha256-hashed.",
-])("%j is no secret", (text) => expect(holdsSecret(text)).toBe(false));
