@@ -9,7 +9,7 @@ const PROGRAMS = Object.entries({
   "https?|xh": String.raw` (?:-a |--auth[ =])${USER}:`,
   "mysql(?:dump|admin|sh)?|mariadb(?:-dump)?|7za?|unrar": String.raw` -p(?!\d+:\d)`,
   sshpass: String.raw`^ -p ?`,
-  "(?:docker|podman|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?": String.raw` -p[ =]?(?![ =]|\d+:\d)`,
+  "(?:docker|podman|registry|az|oc|cf) login|twine|cqlsh|mongo(?:sh|dump|restore|export|import)?": String.raw` -p[ =]?(?![ =]|\d+:\d)`,
   "(?:redis|valkey)-cli": String.raw` (?:-a|AUTH|auth) `,
   "sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|(?:un)?zip": String.raw` -P ?`,
   "ldap(?:search|add|modify|delete|whoami)|add-generic-password": String.raw` -w ?`,
@@ -17,6 +17,11 @@ const PROGRAMS = Object.entries({
   htpasswd: String.raw`^ -\w{0,4}b\w{0,4} (?:\S{1,200} ){1,2}(?=\S+\s*$)`,
   "(?:wandb|vault) login": String.raw`^ (?=\S{20})`,
   "gh secret set": String.raw` (?:-b ?|--body[ =])`,
+  openssl: String.raw` -k `,
+  lftp: String.raw` -u [^\s,]{1,80},`,
+  "net use": String.raw` /user:\S{1,80} (?!/)`,
+  rabbitmqctl: String.raw` (?:add_user|change_password) \S{1,80} `,
+  "ConvertTo-SecureString": String.raw`^ (?:-String )?(?=["'])`,
   keytool: String.raw` -(?:store|key)pass `,
 }).map(([names, lead]) => ({ names, lead: new RegExp(lead, "g"), comesFirst: lead.startsWith("^") }));
 

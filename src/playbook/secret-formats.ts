@@ -49,6 +49,11 @@ const FORMATS: Format[] = [
     cue: "login",
     pattern: /(?<=(?:machine \S{1,100}|default)\s{1,20}login) \S{1,100}\s{1,20}password ([^\s"'`\\]+)/dy,
   },
+  {
+    cue: "the password",
+    pattern: /(?<=[\s"'`]([^\s"'`]{6,100})["'`]? as the password)/dy,
+    isSecret: isCredential,
+  },
   { cue: "identified ", pattern: /(?:with \w{1,40} )?by \\?'([^\n'\\]{1,200})/diy },
   { cue: "requirepass|masterauth", pattern: / "?([^\s"'`\\]+)/dy },
   { cue: ":5432:", pattern: /[\w*-]{1,64}:[\w*-]{1,64}:([^\s"'`\\]+)/dy },
@@ -56,7 +61,10 @@ const FORMATS: Format[] = [
     cue: "echo ",
     pattern: /(?:-n )?["']?([^\s"']{1,200})["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,200}--password-stdin)/dy,
   },
-  { cue: String.raw`auth(?: ?= ?)?\(|credential\(`, pattern: /["'][^\n"']{1,80}["'], ?["']([^\n"']{1,200})["']\)/dy },
+  {
+    cue: "auth ?= ?|basicauth|networkcredential|getconnection|login",
+    pattern: /\((?:[^\s,]{1,200}, ?)?["'][^\n"']{1,80}["'], ?["']([^\n"']{1,200})["']\)/dy,
+  },
   {
     cue: "login|log in|sign in|credentials|creds",
     pattern:

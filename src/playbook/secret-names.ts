@@ -7,7 +7,7 @@ const FOREIGN_PASSWORD =
 const FOREIGN_KEY = "密钥|密鑰|秘钥|令牌|トークン|キー|토큰|токен|ключ|clave|jeton|schlüssel";
 const ENDING = String.raw`(?:[_-]?(?:\d{1,2}|base|data|value|prod(?:uction)?|staging|dev|live))?`;
 const NAME = new RegExp(
-  String.raw`(?:(pass(?:w(?:or)?d|phrase|code)?|pwd?|psk|${FOREIGN_PASSWORD})|secret|token|key|credentials?|creds|auth|sess(?:ion)?id(?==)|${FOREIGN_KEY})${ENDING}(?![a-z_])`,
+  String.raw`(?:(pass(?:w(?:or)?d|phrase|code)?|pwd?|psk|${FOREIGN_PASSWORD})|secret|token|key|credentials?|creds|auth|_pat|appid|sess(?:ion)?id(?==)|${FOREIGN_KEY})${ENDING}(?![a-z_])`,
   "gi",
 );
 
@@ -17,9 +17,10 @@ const LINK = new RegExp(
   [
     String.raw`(?<field>${QUOTE}?,?\s{1,20}${QUOTE}?value${QUOTE}?[:=] ?|(?<=<[\w:.-]{3,60})>(?:<!\[CDATA\[)?)`,
     String.raw`(?<tight>=(?![ =>])|:-)`,
+    String.raw`(?<apart>(?::[ \t]?|(?<=(?:the|my) (?:api )?\w{3,10}))\r?\n\s{0,20}(?![\w.-]{1,80}:)| {1,20}(?:\||->|→) {1,3})`,
     String.raw`(?<loose>(?:${QUOTE}\]?|\*\*|: ?&?(?:str|string)(?= =))?[ \t]{0,20}(?::=|=>|[:：]|={1,3})(?:\*\*)?[ \t]{0,20})`,
-    String.raw`(?<call>(?:(?<=(?:set|with)\w{3,30})\(|(?<=\(${QUOTE}\w{3,40})${QUOTE}, ?)(?=${QUOTE}))`,
-    String.raw`(?<prose>(?: (?:for|of|to|on|für|de|para|от|для) [\p{L}\d .@'-]{1,40}?)?(?: (?:is|was|to|ist|lautet|est|es|é|è|это|[-–—])(?: (?:now|still|just|set to))?:? |: )| ?(?:就?是|改?[为為]|は|[는은])[:： ]?)`,
+    String.raw`(?<call>(?:(?<=(?:set|with)\w{3,30})\(|(?<=\(${QUOTE}[#\w]{3,40})${QUOTE}, ?)(?=${QUOTE}))`,
+    String.raw`(?<prose>(?:, it)?['’]s |, it is |(?: (?:for|of|to|on|I|we|you|für|de|para|от|для) [\p{L}\d .@'-]{1,40}?)?(?: (?:is|was|(?:should|will|must) be|to|ist|lautet|est|es|é|è|это|[-–—])(?: (?:now|still|just|set to))?:? |: )| ?(?:就?是|改?[为為]|は|[는은])[:： ]?)`,
     String.raw`(?<space>[ \t]{1,3})`,
   ].join("|"),
   "iuy",
@@ -27,14 +28,14 @@ const LINK = new RegExp(
 
 const NAME_START = /[\w.-]{0,40}$/;
 const HARMLESS_NAME =
-  /(?:(?:max|min|num|total|next|page|[eb]os|pad|design|sort|cache|primary|foreign|partition|public|pub|publishable|idempotency|hot|mon|tur)[_-]?(?:token|key)|(?:by|com|sur|over|first|second|render)[_-]?pass)$/i;
+  /(?:(?:max|(?<!ad)min|num|total|next|page|[eb]os|pad|design|sort|cache|primary|foreign|partition|public|pub|publishable|idempotency|hot|mon|tur)[_-]?(?:token|key)|(?:by|com|sur|over|first|second|render)[_-]?pass)$/i;
 const KEY_NAME =
   /(?:api|access|private|secret|client|auth|account|app|master|signing|encryption|licen[cs]e|subscription|refresh|bot)[ _-]?(?:key|token)|secret/i;
 const SECRET_WORD = /pass|pwd|secret|token|key|cred/i;
 const NAMES_A_SECRET = /^[A-Za-z_]*(?:[Pp]assword|[Ss]ecret|[Tt]oken|[Kk]ey)$/;
 const END_OF_LINE = /^(?:[ \t]*(?:$|[\r\n#]|\\n)|[.。]\s*$|\. |[，。]|です)/;
 
-type Link = "field" | "tight" | "loose" | "call" | "prose" | "space";
+type Link = "field" | "tight" | "apart" | "loose" | "call" | "prose" | "space";
 
 interface Naming {
   /** The whole identifier, with the dashes of a flag. */
@@ -47,7 +48,7 @@ interface Naming {
 function kindOf(name: string, { 0: word, 1: password }: RegExpExecArray, before: string): Naming["kind"] {
   if (password) return /^(?:pass|pw)$/i.test(name) ? "token" : "password";
   if (KEY_NAME.test(before.slice(-14) + word) || /_KEY|TOKEN/.test(name)) return "key";
-  return /^(?:key|auth|sess)/i.test(word) ? "vague" : "token";
+  return /^(?:key|auth|_pat|appid|sess)/i.test(word) ? "vague" : "token";
 }
 
 const isPhrase = (text: string): boolean => text.split(/[\s,.:]+/).some(isCommonWord);
@@ -56,8 +57,8 @@ function isSecret({ name, kind, link }: Naming, { text, isQuoted }: Value, after
   if (!isLiteral(text)) return false;
   const isFlag = link === "space" && name.startsWith("-");
   if (kind === "vague") return isGenerated(text) && !(link === "space" && /^[a-f\d]{40}$/.test(text));
-  if (link === "space" && !isFlag) {
-    if (kind !== "password") return isGenerated(text) || (/_/.test(name) && isOpaque(text));
+  if (link === "apart" || (link === "space" && !isFlag)) {
+    if (kind !== "password") return isGenerated(text) || (link === "space" && /_/.test(name) && isOpaque(text));
     return isOpaque(text) || (isQuoted && name === "PASSWORD");
   }
   if (!isQuoted && link === "loose" && NAMES_A_SECRET.test(text)) return false;

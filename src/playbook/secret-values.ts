@@ -46,7 +46,7 @@ export function whole(text: string, { start, end, isQuoted }: Value): Span {
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 
 const REFERENCE =
-  /^(?:\\?\$(?:[{(]|\d$|[A-Z_][A-Z\d_]*(?![a-z\d])|[A-Za-z_]+(?![\w!@#$%]))|[#%@]?\{|%(?:\w+%|[sdv]$|\()|<\D|\[[A-Za-z ._-]{2}|\(|\*\*|[…•?=|]|--?[a-z][a-z-]*$|\.{3}|![A-Za-z]+$)/;
+  /^(?:\\?\$(?:[{(]|\d$|[A-Z_][A-Z\d_]*(?![a-z\d])|[A-Za-z_]+(?![\w!@#$%]))|[#%@]?\{|%(?:\w+%|[sdv]$|\()|<\D|\[[A-Za-z ._-]{2}|\(|\*\*|[…•?=|]|--?[a-z][a-z-]*(?:-\d{1,3})?$|\.{3}|![A-Za-z]+$)/;
 const LOCATION =
   /^(?:[a-z][a-z+]{1,15}:\/\/|arn:|[~.]{1,2}\/|@?\/(?:[a-z.]+|Users)(?:\/|$)|[A-Z]:\\|[\w./-]+\.(?:pem|key|json|txt|ya?ml|env|md|[jt]sx?|py|go|rs|sh)(?::\d+)?$|[a-z_-]+(?:\/[a-z_-]*)+$)/;
 const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+$/;
@@ -57,7 +57,7 @@ const STOCK = new RegExp(
   `^${anyOf(`postgres(?:ql)? mysql mariadb redis mongo rabbitmq minio(?:admin)? root admin guest user ollama lm-studio
     (?:my|the|new|old)?[-_]?(?:pass(?:w(?:or)?d|phrase)?|pwd?|secret|token|(?:api[-_]?)?key) mysecretpassword value foo bar
     true false yes no on off null nil none undefined empty unset required optional hidden masked redacted todo tbd
-    str string text varchar bytes int number bool(?:ean)? any object unknown include omit same-origin inherit read write`)}$`,
+    str string text varchar u?int8array bytes int number bool(?:ean)? any object unknown include omit same-origin inherit read write`)}$`,
   "i",
 );
 const MADE_UP =
@@ -100,7 +100,7 @@ const COMMON_WORD = new RegExp(
     wrong right correct incorrect valid invalid fine ok okay good bad weak strong long short blank secure insecure safe unsafe private
     public random unique different new old stale gone ready default auto prompt stdin env file field input plain plaintext cleartext
     bcrypt scrypt hash password passwords secret secrets token tokens key keys flag option argument instead login mandatory necessary
-    confidential temporary present absent enough simple easy hard identical again first`)}$`,
+    confidential temporary present absent enough simple easy hard identical again first erforderlich falsch incorrecta incorreta obligatoire requis`)}$`,
   "i",
 );
 

@@ -17,7 +17,8 @@ const valueIn = (rest: string): string | undefined =>
   COMPUTED.test(rest) ? undefined : ONE_VALUE.exec(rest)?.[0].replace(/^["']|["']$/g, "");
 
 const looksSecret = (value: string): boolean =>
-  isLiteral(value) && (isGenerated(value) || (isOpaque(value) && !/^[\d-]|[/:=]|\.\d/.test(value)));
+  isLiteral(value) &&
+  (isGenerated(value) || (isOpaque(value) && !/^[\d-]|[/:=]|\.\d|^[a-z\d]+(?:-[a-z\d]{1,10})+$/.test(value)));
 
 export function redactEnvironment(text: string): string {
   if (!text.includes("=")) return text;

@@ -44,7 +44,7 @@ const AMOUNT_BEFORE =
 const UNIT_AFTER =
   /^\s?(?:[$€£¥₹%円元]|(?:usd|eur|gbp|dollars|euros|pounds|yen|points|miles|units|items|rows|bytes)\b)/i;
 const AMOUNT =
-  /^(?:[1-9]\d{0,6}|[1-9]\d{0,8}000|\d+\.\d\d?|\d{1,3}\.\d+|[1-9]\d?(?:[\s.]\d{3}){2}|[1-9]\d{0,2}(?:[\s.]\d{3}){1,2}[\s.]000|(?:19|20)\d\d ?[-–/] ?(?:19|20)\d\d|[1-9]\d*00 ?[-–] ?[1-9]\d*00|20\d\d[01]\d[0-3]\d)$/;
+  /^(?:[1-9]\d{0,6}|[1-9]\d{0,5}000|[1-9]\d{0,3}0{6,9}|\d+\.\d\d?|\d{1,3}\.\d+|[1-9]\d?(?:[\s.]\d{3}){2}|[1-9]\d{0,2}(?:[\s.]\d{3}){1,2}[\s.]000|(?:19|20)\d\d ?[-–/] ?(?:19|20)\d\d|[1-9]\d*00 ?[-–] ?[1-9]\d*00|20\d\d[01]\d[0-3]\d)$/;
 
 function replaceNumber(number: string, date: string | undefined, at: number, text: string): string {
   if (date) return number;

@@ -1,7 +1,7 @@
 // A long random string may be a key of a shape that nobody has listed.
 import { REDACTED } from "../playbook/secrets";
 
-const LONG_STRING = /(?<![\w+/-])[\w+/-]{24,}=*/g;
+const LONG_STRING = /(?<![\w+/-]|@sha256:)[\w+/-]{24,}=*/g;
 const LONG_PART = /(?<![\w+])[\w+]{24,}=*/g;
 const HEX = /^(?:[A-Za-z]{1,10}_|0x)?[a-f\d]{32,}$/i;
 const COMMIT = /^[a-f\d]{40}$/;

@@ -13,6 +13,8 @@ const COMMANDS = String.raw`
   GOOS=linux⏎CGO_ENABLED=0
   export PYTHONPATH=src
   RUST_LOG=my_crate=debug
+  AWS_REGION=us-east-1
+  docker pull node@sha256:${hex(64)}
   PYTHON_VERSION=3.12.1
   NODE_OPTIONS=--max-old-space-size=4096
   API_URL=http://localhost:3000/v1
@@ -71,6 +73,8 @@ const CODE = String.raw`
   token: ${"$"}{{ secrets.GITHUB_TOKEN }}
   password: "{{ vault_password }}"
   password: !Ref DbPassword
+  privateKey: Uint8Array
+  password:⏎  oauth2Ref: db
   secrets: inherit
   id-token: write
   persist-credentials: false
@@ -133,6 +137,8 @@ const PROSE = String.raw`
   Users are identified by email.
   Reject files that begin with ´-----BEGIN RSA PRIVATE KEY-----´.
   See password-reset.ts for the flow.
+  Design token: ´--color-primary-500´
+  Das Passwort ist erforderlich.
   密码是必填的。
   不要提交密码或密钥。
 `;

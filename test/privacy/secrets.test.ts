@@ -115,6 +115,18 @@ describe("a guess", () => {
       7z x -p§ a.7z
       keytool -list -storepass §
       gh secret set DEPLOY --body "§"
+      openssl enc -aes-256-cbc -k § -in a
+      lftp -u me,§ example.com
+      net use Z: /user:me §
+      rabbitmqctl add_user me §
+      ConvertTo-SecureString "§" -AsPlainText
+      page.fill('#password', '§')
+      smtp.login("me@example.com", "§")
+      DriverManager.getConnection(url, "me", "§")
+      the new password's §
+      the admin password should be §
+      it asks for a password, it's §
+      twine upload -u me -p § dist/*
       PGPASSWORD=§ psql
       export DB_PASS='§'
       MYSQL_PWD=§ mysql
@@ -186,6 +198,10 @@ describe("a guess", () => {
       user: me, pass: §
       log in with admin / §
       sign in as admin:§
+      use § as the password
+      | password | § |
+      Password:⏎§
+      ADMIN_TOKEN=§
       ENV DB_PASSWORD §
       openssl rsa -passin pass:§
     `),
@@ -224,6 +240,12 @@ describe("a guess", () => {
       https://hooks.slack.com/services/§
       https://discord.com/api/webhooks/§
       JSESSIONID=§
+      AZURE_DEVOPS_PAT=§
+      https://example.com/a?appid=§
+      the client secret I got was §
+      signing secret -> §
+      API key:⏎§
+      Here is the token⏎⏎§
       密钥是§
     `),
   )("a key in %j", (form) => {
