@@ -8,6 +8,7 @@ import { registerHistoryView } from "./vscode/history-view";
 import { registerHover } from "./vscode/hover";
 import { Keys } from "./vscode/keys";
 import { registerOutline } from "./vscode/outline";
+import { Questions } from "./vscode/questions";
 import { registerQuickFixes } from "./vscode/quick-fixes";
 import { Runner } from "./vscode/runner";
 import { Sessions } from "./vscode/sessions";
@@ -19,13 +20,16 @@ import { registerUnreadCount } from "./vscode/unread-count";
 export function activate(context: vscode.ExtensionContext): void {
   const sessions = new Sessions();
   const runner = new Runner();
+  const questions = new Questions();
   context.subscriptions.push(
     sessions,
     runner,
-    new Sidebar(context.extensionUri, sessions, runner),
+    questions,
+    new Sidebar(context.extensionUri, sessions, runner, questions),
     registerCommands({
       sessions,
       runner,
+      questions,
       keys: new Keys(context.secrets),
       memory: context.workspaceState,
       extensionUri: context.extensionUri,

@@ -7,7 +7,8 @@ import { send } from "./host";
 import { Link, sectionName } from "./parts";
 import { Quote } from "./quote";
 
-const SHOWN_AT_FIRST = 1;
+/** A quote takes two lines, and a task's diagnosis a screen. */
+const SHOWN_AT_FIRST = { quotes: 5, tasks: 1 };
 const SIGNS: Record<DiffLine["kind"], string> = { added: "+", removed: "−", context: " " };
 
 /** Leaves out those with no text. */
@@ -69,7 +70,7 @@ export function Details({
 }): VNode {
   const { key, evidence, similar, diff, place } = details;
   const predicted = evidence.filter(({ failed }) => failed).map(({ label }) => label);
-  const [shown, setShown] = useState(SHOWN_AT_FIRST);
+  const [shown, setShown] = useState(proposal.quote ? SHOWN_AT_FIRST.quotes : SHOWN_AT_FIRST.tasks);
   return (
     <>
       <div class="muted">

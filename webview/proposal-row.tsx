@@ -1,6 +1,7 @@
 // One row among the proposals: a new bullet, a piece of upkeep, or an edit to the harness.
 import type { VNode } from "preact";
 import { compact, plural } from "../src/protocol/format";
+import { cautionAbout, describeSupport } from "../src/protocol/rule-wording";
 import {
   STANDING_LABELS,
   type HarnessView,
@@ -52,10 +53,10 @@ function Body({ item, isOpen }: { item: Item; isOpen: boolean }): VNode {
 function Summary({ item, isRunning }: { item: Item; isRunning: boolean }): VNode {
   if (item.kind === "harness") return <span>{plural(item.files.length, "file")}</span>;
   if (item.kind) return <span>{item.kind === "conflict" ? "Reject to keep both" : signed(costOf(item))}</span>;
-  const { quote, support, standing } = item;
+  const { quote, standing } = item;
   return (
     <>
-      {quote ? <span>{plural(support, "conversation")}</span> : <Counts {...item} />}
+      {quote ? <span>{describeSupport(item)}</span> : <Counts {...item} />}
       <span>{signed(item.tokens)}</span>
       {!((isRunning || quote) && standing === "unvalidated") && (
         <span class={`standing ${standing}`} title={STANDING_HELP[standing]}>
@@ -90,6 +91,7 @@ export function ProposalRow({ item, isOpen, isRunning, isEditing, canMove, form,
         )}
         {!isEditing && <Body item={item} isOpen={isOpen} />}
         {!item.kind && item.quote && !isOpen && !form && <Quote {...item.quote} />}
+        {!item.kind && cautionAbout(item) && <div class="caution">{cautionAbout(item)}</div>}
         {form ?? (
           <div class="meta">
             <Summary item={item} isRunning={isRunning} />

@@ -87,9 +87,9 @@ export function LastRunPanel({
   const identity = `${run.id} ${run.outcome}`;
   if (dismissed === identity) return null;
   return (
-    <section class={`run ${run.outcome}`} aria-label="Last run">
+    <section class={`run ${run.isPartial ? "partial" : run.outcome}`} aria-label="Last run">
       <div class="heading">
-        <Icon name={OUTCOME_ICONS[run.outcome] ?? "debug-pause"} />
+        <Icon name={run.isPartial ? "warning" : (OUTCOME_ICONS[run.outcome] ?? "debug-pause")} />
         <span class="one-line wide" role="status">
           {describeOutcome(run)}
         </span>

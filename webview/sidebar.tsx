@@ -6,19 +6,21 @@ import "./toolkit";
 import { render, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { compact } from "../src/protocol/format";
-import type { Update, WorkspaceView } from "../src/protocol/messages";
+import type { OpenQuestion, Update, WorkspaceView } from "../src/protocol/messages";
 import type { Browsing, LiveRun, ProposalDetails } from "../src/protocol/views";
 import { command, send, useKeptState } from "./host";
 import { Notices } from "./notices";
-import { Empty, Icon } from "./parts";
+import { Empty, Icon, Link } from "./parts";
 import { PAGE, Playbook } from "./playbook";
 import { Proposals } from "./proposals";
+import { QuestionPanel } from "./question";
 import { Rejections } from "./rejections";
 import { LastRunPanel, RunningPanel } from "./run";
 
 function Sidebar(): VNode | null {
   const [workspace, setWorkspace] = useState<WorkspaceView>();
   const [run, setRun] = useState<LiveRun | null>(null);
+  const [question, setQuestion] = useState<OpenQuestion | null>(null);
   const [details, setDetails] = useState<ProposalDetails>();
   const [activeTab, setActiveTab] = useKeptState("tab", "proposals");
 
@@ -28,6 +30,7 @@ function Sidebar(): VNode | null {
     addEventListener("message", ({ data }: MessageEvent<Update>) => {
       if (data.type === "workspace") setWorkspace(data.workspace);
       else if (data.type === "run") setRun(data.run);
+      else if (data.type === "question") setQuestion(data.question);
       else if (data.type === "details") setDetails(data.details);
       else if (data.type === "showProposals") setActiveTab("proposals");
     });
@@ -37,6 +40,7 @@ function Sidebar(): VNode | null {
   // Read by the benchmark.
   useEffect(() => void (workspace && performance.mark("painted")), [Boolean(workspace)]);
 
+  if (question) return <QuestionPanel {...question} />;
   if (!workspace) return null;
   if (workspace.state === "no-folder") return <Empty>Open a folder to work on its CLAUDE.md or system.md.</Empty>;
   if (workspace.state === "error")
@@ -44,10 +48,18 @@ function Sidebar(): VNode | null {
       <Empty action={{ label: "Choose Instruction File", onClick: command("switchFile") }}>{workspace.message}</Empty>
     );
   if (workspace.state === "no-file") {
-    return (
-      <Empty action={{ label: "Create Instruction File", onClick: command("createFile") }}>
-        This folder has no CLAUDE.md, system.md or AGENTS.md.
-      </Empty>
+    return run ? (
+      <RunningPanel run={run} />
+    ) : (
+      <>
+        <Empty action={{ label: "Evolve", onClick: command("evolve") }}>
+          This folder has no CLAUDE.md, AGENTS.md or system.md. Evolve proposes rules from your agent conversations, and
+          creates the file when you accept one.
+        </Empty>
+        <Empty>
+          You can also <Link label="start with an empty file" onClick={command("createFile")} />.
+        </Empty>
+      </>
     );
   }
 
@@ -81,6 +93,7 @@ function Sidebar(): VNode | null {
       <button class="file" title="Switch the instruction file" onClick={command("switchFile")}>
         <Icon name="markdown" />
         <span class="one-line">{review.file}</span>
+        {review.isPlanned && <span class="muted one-line">not created yet</span>}
         <Icon name="chevron-down" />
       </button>
       {run ? (

@@ -2,6 +2,7 @@
 import {
   provideVSCodeDesignSystem,
   vsCodeButton,
+  vsCodeCheckbox,
   vsCodeDropdown,
   vsCodeOption,
   vsCodePanels,
@@ -14,6 +15,7 @@ import type { HTMLAttributes } from "preact";
 
 provideVSCodeDesignSystem().register(
   vsCodeButton(),
+  vsCodeCheckbox(),
   vsCodeDropdown(),
   vsCodeOption(),
   vsCodePanels(),
@@ -30,7 +32,8 @@ declare module "preact" {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- JSX types can only be extended this way.
   namespace JSX {
     interface IntrinsicElements {
-      "vscode-button": Control<{ appearance?: "primary" | "secondary" | "icon" }>;
+      "vscode-button": Control<{ appearance?: "primary" | "secondary" | "icon"; disabled?: boolean }>;
+      "vscode-checkbox": Control<{ checked?: boolean }>;
       "vscode-dropdown": Input;
       "vscode-option": Control<{ value: string; selected?: boolean }>;
       "vscode-panels": Control<{ activeid: string }>;

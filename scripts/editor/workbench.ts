@@ -82,9 +82,14 @@ export class Window {
       .click();
   }
 
+  /** Answers the question that the sidebar holds. */
+  async reply(text: string | RegExp, button: string): Promise<void> {
+    await this.sidebar.getByRole("dialog").filter({ hasText: text }).getByRole("button", { name: button }).click();
+  }
+
   async showSidebar(): Promise<void> {
     await this.command("View: Show ACE Playbook");
-    await this.sidebar.locator("main, .empty").first().waitFor();
+    await this.sidebar.locator("main, .empty, .question").first().waitFor();
   }
 
   line(text: string): Locator {

@@ -6,8 +6,9 @@ import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
 import { withoutImports } from "../playbook/content";
 import { claudeCode } from "../transcripts/claude-code";
-import { toRemarks } from "../transcripts/distil";
+import { matchResults } from "../transcripts/conversation";
 import { redactPrivate } from "../transcripts/privacy";
+import { toRemarks } from "../transcripts/remarks";
 import { fields, list, string, type Fields, type Step } from "../transcripts/steps";
 import { asPrompt } from "./claude-model";
 import { briefly, claudeResult, jsonLines } from "./claude-result";
@@ -33,7 +34,10 @@ export const AGENT_NAMES = { claude: "Claude Code", codex: "Codex", command: "yo
 /** The instruction file that each agent is sure to read. */
 export const NATIVE_FILES = { claude: "CLAUDE.md", codex: "AGENTS.md", command: undefined };
 
-const traceOf = (steps: Step[]): string => formatRemarks(toRemarks(steps, MAX_TRACE_STEPS, false));
+function traceOf(steps: Step[]): string {
+  matchResults(steps);
+  return formatRemarks(toRemarks(steps, MAX_TRACE_STEPS, { fromStrangers: false }));
+}
 
 export function agentCli(choice: AgentChoice, settings: Settings, harness?: AgentJob["files"]): AgentCli {
   if (choice.agent === "command") return { ...shellCommand(choice.command), prompt: (text) => text, read: readCommand };

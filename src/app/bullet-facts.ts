@@ -60,7 +60,7 @@ function originOf(review: Review, bullet: Bullet): BulletFacts["origin"] {
   const learned = `Learned on ${at.slice(0, 10)}`;
   const edited = content === bullet.content ? "" : " Edited since.";
   const sources = [...new Map(evidence.map(({ source, label }) => [source, label])).values()];
-  const quote = bestQuote(evidence);
+  const quote = bestQuote(evidence, content);
   if (quote) {
     return { learned: true, summary: `${learned} from ${plural(sources.length, "conversation")}.${edited}`, quote };
   }

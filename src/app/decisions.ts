@@ -1,10 +1,11 @@
 // What the user can decide about proposals and bullets.
 import { randomUUID } from "node:crypto";
-import { unsafeReason } from "../engine/admission";
+import { hasGap, unsafeReason } from "../engine/admission";
 import { UserError } from "../engine/errors";
-import type { Vote } from "../engine/ports";
+import type { Evidence, Vote } from "../engine/ports";
 import { sameTextKey, toInertText } from "../playbook/content";
 import { applyEdits, renumberDuplicates } from "../playbook/edit";
+import { holdsSecret, holdsToken } from "../playbook/secrets";
 import { resolveSection, sectionPrefix } from "../playbook/sections";
 import { formatId } from "../playbook/syntax";
 import type { PlacedBullet } from "../playbook/types";
@@ -14,7 +15,7 @@ import { editsOf, type Settlement, type Write } from "./change";
 import type { Project } from "./project";
 import { restoreRetired, RETIRED } from "./retired";
 import { isInAcceptAll, keyOf, nextNumber, type PendingProposal, type PendingUpkeep, type Review } from "./review";
-import { writePlaybook } from "./write";
+import { NeedsConsent, writePlaybook } from "./write";
 
 const now = (): string => new Date().toISOString();
 
@@ -43,26 +44,38 @@ export function findBullet({ playbook }: Review, key: string): PlacedBullet {
 }
 
 /** State can come from a clone, so even stored text is made safe again on its way into the file. */
-function safeText(name: string, text: string): string {
+function safeText(name: string, text: string, force: boolean, evidence: Evidence[] = []): string {
   const content = toInertText(text);
+  if (hasGap({ content, evidence }))
+    throw new UserError(
+      `${name} cannot be accepted as it is. What looks like a secret or a personal detail was left out of it, so edit it first.`,
+    );
   const unsafe = unsafeReason(content);
-  if (unsafe) throw new UserError(`${name} cannot be accepted. ${unsafe}`);
+  const isGuess = holdsSecret(content) && !holdsToken(content);
+  if (unsafe && !isGuess) throw new UserError(`${name} cannot be accepted. ${unsafe}`);
+  if (unsafe && !force)
+    throw new NeedsConsent(`${name} holds what looks like a secret, and every agent would read it.`);
   return content;
 }
 
-function readyToWrite(proposal: PendingProposal, { playbook }: Review, edited = proposal.content): PendingProposal {
+function readyToWrite(
+  proposal: PendingProposal,
+  { playbook }: Review,
+  force: boolean,
+  edited = proposal.content,
+): PendingProposal {
   const section = resolveSection(
     proposal.section,
     playbook.sections.map(({ title }) => title),
     toInertText(proposal.section),
   );
-  return { ...proposal, section, content: safeText(proposal.id, edited) };
+  return { ...proposal, section, content: safeText(proposal.id, edited, force, proposal.evidence) };
 }
 
-function settle(item: PendingUpkeep, { content = item.content, keep }: Acceptance): Settlement {
+function settle(item: PendingUpkeep, { content = item.content, keep }: Acceptance, force: boolean): Settlement {
   const { key, kind, bullets } = item;
   if (kind !== "conflict")
-    return { ...item, content: kind === "merge" && content !== undefined ? safeText(key, content) : undefined };
+    return { ...item, content: kind === "merge" && content !== undefined ? safeText(key, content, force) : undefined };
   // ACE never changes the user's own text, so against one of their rules there is one choice.
   const options = item.content === undefined ? bullets.map(({ id }) => id) : ["own"];
   if (!keep || !options.includes(keep))
@@ -72,7 +85,7 @@ function settle(item: PendingUpkeep, { content = item.content, keep }: Acceptanc
   return { kind: "retire", reason, bullets: bullets.filter(({ content }) => sameTextKey(content) !== kept) };
 }
 
-export function acceptance(review: Review, chosen: Acceptance[] | "all"): Write & { names: string[] } {
+export function acceptance(review: Review, chosen: Acceptance[] | "all", force = false): Write & { names: string[] } {
   const all = [...review.pending.filter(isInAcceptAll), ...review.upkeep.filter(({ kind }) => kind !== "conflict")];
   const named: Acceptance[] = chosen === "all" ? all.map(({ key }) => ({ proposal: key })) : chosen;
   const upkeep = new Map(review.upkeep.map((item) => [item.key, item]));
@@ -81,10 +94,10 @@ export function acceptance(review: Review, chosen: Acceptance[] | "all"): Write 
   const settlements = new Map<string, Settlement>();
   for (const choice of named) {
     const item = upkeep.get(choice.proposal);
-    if (item) settlements.set(item.key, settle(item, choice));
+    if (item) settlements.set(item.key, settle(item, choice, force));
     else {
       const proposal = pending.get(choice.proposal) ?? findPending(review, choice.proposal);
-      adds.set(proposal.key, readyToWrite(proposal, review, choice.content));
+      adds.set(proposal.key, readyToWrite(proposal, review, force, choice.content));
     }
   }
   const names = [...[...adds.values()].map(({ id }) => id), ...settlements.keys()];
@@ -94,13 +107,19 @@ export function acceptance(review: Review, chosen: Acceptance[] | "all"): Write 
     : `Accepted ${names[0]}`;
   const summary =
     names.length === 0 ? "Saved counts" : names.length === 1 ? single : `Accepted ${plural(names.length, "proposal")}`;
-  return { accept: [...adds.values()], settle: [...settlements.values()], names, summary };
+  const settled = new Set([...settlements.values()].flatMap(({ bullets }) => bullets));
+  const replaced = [...adds.values()].flatMap(({ id, retires }): Settlement[] =>
+    retires && !settled.has(retires) && settled.add(retires)
+      ? [{ kind: "retire", bullets: [retires], reason: `${id} took its place.` }]
+      : [],
+  );
+  return { accept: [...adds.values()], settle: [...settlements.values(), ...replaced], names, summary };
 }
 
 /** Gives the names of what was accepted; a new bullet's is the id under which it entered the file. */
 export async function accept(project: Project, chosen: Acceptance[] | "all", force = false): Promise<string[]> {
   let write: ReturnType<typeof acceptance> | undefined;
-  await writePlaybook(project, (review) => (write = acceptance(review, chosen)), force);
+  await writePlaybook(project, (review) => (write = acceptance(review, chosen, force)), force);
   return write?.names ?? [];
 }
 
@@ -137,7 +156,7 @@ export async function restore(project: Project, key: string): Promise<void> {
       (other) => sameTextKey(other.content) === sameTextKey(content),
     );
     if (twin) throw new UserError(`${twin.id} already says this.`);
-    if (byUser) return append([{ type: "restored", key }]);
+    if (byUser || state.proposals.has(key)) return append([{ type: "restored", key }]);
     const id = formatId(sectionPrefix(section), nextNumber(review));
     await append([
       { type: "restored", key },

@@ -2,7 +2,7 @@
 import { digest } from "../engine/digest";
 import { formatRemarks, type Episode } from "../engine/episode";
 import { mapPaced, nextTurn } from "../engine/pacing";
-import type { Candidate, CandidateBullet, Desk, Evidence, Ruling, Sighting, Vote } from "../engine/ports";
+import type { Candidate, CandidateBullet, Desk, Ruling, Vote } from "../engine/ports";
 import { withRecent } from "../engine/recent";
 import { sameTextKey } from "../playbook/content";
 import { applyChange } from "../playbook/edit";
@@ -11,7 +11,7 @@ import { bulletKey } from "../engine/keys";
 import { isLocalFile } from "../store/also-loaded";
 import { voteId, type LedgerState } from "../store/ledger-state";
 import type { LedgerRecord } from "../store/records";
-import { keepExcerpt } from "../store/state-folder";
+import { keepExcerpts } from "../store/state-folder";
 import { acceptAllText } from "./decisions";
 import type { Project } from "./project";
 import { doesHarm, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "./review";
@@ -49,15 +49,22 @@ export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = 
   };
 }
 
-function recordOf(ruling: Ruling, at: string, run?: string): LedgerRecord | [] {
+function recordOf(ruling: Ruling, state: LedgerState, at: string, run?: string): LedgerRecord {
   const { draft } = ruling;
   switch (ruling.kind) {
     case "admit":
       return { type: "proposed", key: bulletKey({ id: ruling.id, ...draft }), id: ruling.id, ...draft, run, at };
     case "support":
       return { type: "supported", key: ruling.target, evidence: draft.evidence };
-    case "wait":
-      return [];
+    case "withdraw":
+      return {
+        ...state.proposals.get(ruling.target)!,
+        type: "refused",
+        reason: ruling.reason,
+        restorable: true,
+        run,
+        at,
+      };
     case "refuse": {
       const { reason, restorable } = ruling;
       // The same refusal again replaces the last, so that the list stays readable.
@@ -76,17 +83,14 @@ function recordOf(ruling: Ruling, at: string, run?: string): LedgerRecord | [] {
   }
 }
 
-/** Kept, because agents delete their transcripts. */
-const excerptOf = ({ origin, at, place, before, turn }: Episode): string =>
-  `${[`${origin}, ${at}\nFull transcript: ${place}`, formatRemarks(before), formatRemarks(turn)].filter(Boolean).join("\n\n")}\n`;
+const excerptOf = ({ origin, at, place, remarks }: Episode): string =>
+  `${origin}, ${at}\nFull transcript: ${place}\n\n${formatRemarks(remarks)}\n`;
 
 export function createDesk(project: Project, run?: string): Desk {
   const newVotes = (votes: Vote[], state: LedgerState): LedgerRecord[] =>
     votes
       .filter((vote) => !state.votes.has(voteId(vote)))
       .map((vote) => ({ type: "voted", ...vote, run, at: new Date().toISOString() }));
-  const sighted = (sightings: Sighting[]): LedgerRecord[] =>
-    sightings.map((sighting) => ({ type: "sighted", ...sighting, run }));
 
   const parse = withRecent(1, parsePlaybook);
   let loaded: Promise<Candidate["elsewhere"]> | undefined;
@@ -116,25 +120,21 @@ export function createDesk(project: Project, run?: string): Desk {
     async vote(votes) {
       if (votes.length > 0) await project.transact(({ state, append }) => append(newVotes(votes, state)));
     },
-    async noteReading({ episode, votes, sightings, lesson }) {
-      const { id, conversation, at } = episode;
-      if (lesson || sightings.length > 0) await keepExcerpt(project.root, id, excerptOf(episode));
-      await project.transact(({ state, append }) =>
-        append([
-          ...newVotes(votes, state),
-          ...sighted(sightings),
-          { type: "read", episode: id, conversation, at, lesson },
-        ]),
-      );
+    keepExcerpts: (episodes) =>
+      keepExcerpts(
+        project.root,
+        episodes.map((episode) => ({ episode: episode.id, text: excerptOf(episode) })),
+      ),
+    async noteReading(messages, sightings) {
+      const lastMessages = new Map(messages.map((message) => [message.conversation, message]));
+      const records: LedgerRecord[] = [
+        ...sightings.map((sighting) => ({ type: "sighted", ...sighting, run }) as const),
+        ...[...lastMessages.values()].map(
+          ({ id, conversation, at }) => ({ type: "read", episode: id, conversation, at }) as const,
+        ),
+      ];
+      if (records.length > 0) await project.transact(({ append }) => append(records));
     },
-    async lessons() {
-      const lessons = [...(await project.ledger.read()).lessons.values()];
-      const those = (waiting: boolean): Evidence[] =>
-        lessons.filter((lesson) => lesson.waiting === waiting).map(({ evidence }) => evidence);
-      return { fresh: those(false), waiting: those(true) };
-    },
-    noteCuration: ({ settled, waiting, sightings }) =>
-      project.transact(({ append }) => append([...sighted(sightings), { type: "curated", settled, waiting }])),
     submit: (step, rule) =>
       project.transact(async ({ state, append, snapshot }) => {
         const key = `${run}/${step}`;
@@ -143,7 +143,7 @@ export function createDesk(project: Project, run?: string): Desk {
         const review = await snapshot();
         const rulings = await rule(await candidateFrom(review), nextNumber(review));
         const at = new Date().toISOString();
-        const records = (await mapPaced(rulings, (ruling) => recordOf(ruling, at, run))).flat();
+        const records = await mapPaced(rulings, (ruling) => recordOf(ruling, state, at, run));
         if (rulings.length > 0) await append([{ type: "submitted", key }, ...records]);
         return rulings;
       }),

@@ -1,4 +1,5 @@
 // What a reviewer sees on opening a proposal.
+import { hasGap } from "../engine/admission";
 import { applyEdits } from "../playbook/edit";
 import { closest } from "../playbook/similarity";
 import type { DiffLine, ProposalDetails } from "../protocol/views";
@@ -32,6 +33,6 @@ export function proposalDetails(review: Review, key: string): ProposalDetails | 
       quote: quote && quoteView({ ...item, quote }),
     })),
     similar: similar && { id: similar.id, content: similar.content },
-    diff: diff(),
+    diff: hasGap(proposal) ? [] : diff(),
   };
 }

@@ -1,5 +1,7 @@
+import { writeFile } from "node:fs/promises";
 import { applyEdits } from "../playbook/edit";
 import type { TextEdit } from "../playbook/types";
+import { exists } from "../repo/files";
 import { MAX_INSTRUCTION_MB, readText, replaceFile } from "../store/text-file";
 
 export interface DocumentText {
@@ -26,3 +28,17 @@ export const diskDocuments: Documents = {
     return true;
   },
 };
+
+/** The file at `planned` reads as empty while it does not exist. */
+export function creatingOnFirstEdit(documents: Documents, planned: string): Documents {
+  const isAbsent = async (path: string): Promise<boolean> => path === planned && !(await exists(path));
+  return {
+    read: async (path) => ((await isAbsent(path)) ? { text: "", saved: "" } : documents.read(path)),
+    async edit(path, base, edits) {
+      if (!(await isAbsent(path))) return documents.edit(path, base, edits);
+      // The flag refuses a link that leads nowhere yet, as a clone could hold.
+      if (base === "") await writeFile(path, applyEdits(base, edits), { flag: "wx" });
+      return base === "";
+    },
+  };
+}

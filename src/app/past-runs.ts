@@ -42,7 +42,7 @@ const isResumable = (run: RunRecord): boolean => !["completed", "declined", "els
 
 export function describeRun(run: RunRecord): Omit<PastRun, "stale"> {
   const { id, kind, models, at } = run.started;
-  const { message, scores = {}, usage = NO_USAGE, overBudget = false } = run.ended ?? {};
+  const { message, scores = {}, usage = NO_USAGE, overBudget = false, isPartial } = run.ended ?? {};
   return {
     id,
     kind,
@@ -53,6 +53,7 @@ export function describeRun(run: RunRecord): Omit<PastRun, "stale"> {
     scores,
     usage,
     overBudget,
+    isPartial,
     resumable: isResumable(run),
   };
 }

@@ -12,6 +12,7 @@ import type { Playbook } from "../playbook/types";
 import { grouped } from "../protocol/format";
 import type { RunKind } from "../protocol/views";
 import type { Project } from "./project";
+import type { Source } from "./runs/conversations/find";
 
 export interface RunRequest {
   kind: RunKind;
@@ -30,6 +31,8 @@ export interface RunResult {
   /** The text on which the last test score was measured. */
   measuredText?: string;
   declined?: boolean;
+  /** Part of the work got no usable reply, and `message` says which. */
+  isPartial?: boolean;
   message?: string;
   /** Figures for scripts. */
   facts?: object;
@@ -54,7 +57,11 @@ export interface Plan extends RunRequest {
   /** Set when the playbook has no room before the run starts. */
   overBudget?: string;
   /** The private text that the run would send. The user must agree to its destination first. */
-  preview?: string;
+  preview?: () => string;
+  /** Where that text comes from, for a run on conversations. */
+  sources?: Source[];
+  /** An earlier run has read conversations for this file. */
+  wasReadBefore?: boolean;
   /** Figures for scripts. */
   facts?: object;
   /** Commands from a task file that the run would execute. The user must see them first. */

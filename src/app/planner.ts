@@ -4,7 +4,7 @@ import type { Plan, RunRequest } from "./plan";
 import type { Project } from "./project";
 import { planPromotion } from "./promote-plan";
 import { planProof } from "./prove-plan";
-import { planStudy } from "./study-plan";
+import { planConversations } from "./runs/conversations/plan";
 import { planEvaluation, planEvolution } from "./task-plan";
 import { planTeaching } from "./teach-plan";
 import { planTidying } from "./tidy-plan";
@@ -12,7 +12,7 @@ import { planTidying } from "./tidy-plan";
 const PLANNERS = {
   evolve: planEvolution,
   evaluate: planEvaluation,
-  study: planStudy,
+  study: planConversations,
   teach: planTeaching,
   tidy: planTidying,
   prove: planProof,

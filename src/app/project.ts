@@ -6,7 +6,7 @@ import { parsePlaybook } from "../playbook/parse";
 import type { InstructionFile } from "../store/instruction-file";
 import { Ledger, type Transaction } from "../store/ledger";
 import type { LedgerState } from "../store/ledger-state";
-import type { Documents, DocumentText } from "./documents";
+import { creatingOnFirstEdit, type Documents, type DocumentText } from "./documents";
 import { deriveReview, type Review } from "./review";
 
 const LOADED_EVERY_TURN =
@@ -21,6 +21,7 @@ export interface Snapshot extends Review {
 /** One instruction file and its state. Every use case starts here. */
 export class Project {
   readonly ledger: Ledger;
+  readonly documents: Documents;
   /** During a write, the editor still draws the text before it. */
   private readonly parse = withRecent(2, parsePlaybook);
   private latest?: { review: Review; revision: number };
@@ -29,9 +30,10 @@ export class Project {
   constructor(
     readonly root: string,
     readonly file: InstructionFile,
-    readonly documents: Documents,
+    documents: Documents,
     onChange?: () => void,
   ) {
+    this.documents = file.isPlanned ? creatingOnFirstEdit(documents, file.path) : documents;
     this.ledger = new Ledger(root, file.name, onChange);
   }
 

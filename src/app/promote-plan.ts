@@ -33,7 +33,7 @@ export async function planPromotion(project: Project, request: RunRequest): Prom
     calls: 1,
     summary: "Propose a hook or a skill in place of this rule.",
     notes: [],
-    preview: `${prompt.system}\n\n${prompt.user}`,
+    preview: () => `${prompt.system}\n\n${prompt.user}`,
     async perform(run, { id }) {
       run.emit({ type: "phase", phase: "curating" });
       const reply = await run.ask("curator/0/promote", prompt, 0).catch(keepCallFailure);

@@ -9,10 +9,12 @@ import type { Project } from "./project";
 /** For a million tokens, by model. */
 export type Prices = Partial<Record<string, { input?: number; cachedInput?: number; output?: number }>>;
 
-/** A call's key starts with the path of its subject: `train/3/KEY/…`, `dev/VERSION/KEY/…`, `episode/KEY`, `curator/3/…`. */
+/** A call's key starts with the path of its subject: `train/3/KEY/…`, `dev/VERSION/KEY/…`, `reading/STEP/…`, `curator/3/…`. */
 function subjectOf(callKey: string): string {
   const [kind = "", second, third] = callKey.split("/");
+  // The first release read a turn in each call.
   if (kind === "episode") return `turn/${second}`;
+  if (kind === "reading") return `reading/${second}`;
   return kind === "curator" ? `curator/${second}` : kind === "tidy" ? "curator/0" : `${kind}/${third}`;
 }
 

@@ -1,10 +1,12 @@
 // The file and the ledger, read together. Nothing here is stored, so an undo or a checkout needs no repair.
+import { hasGap } from "../engine/admission";
 import { digest } from "../engine/digest";
 import { onceForEach } from "../engine/recent";
 import type { Upkeep } from "../engine/upkeep";
 import type { RecordOf } from "../store/records";
 import type { Change } from "../playbook/edit";
 import { netScore, sumCounts } from "../playbook/measure";
+import { ownRules, type OwnRule } from "../playbook/own-rules";
 import type { Counts, PlacedBullet, Playbook } from "../playbook/types";
 import { bulletKey, idInKey } from "../engine/keys";
 import { type LedgerState, type Proposal } from "../store/ledger-state";
@@ -13,7 +15,12 @@ export interface UnsavedVotes extends Counts {
   ids: string[];
 }
 
-export type PendingProposal = Proposal & UnsavedVotes;
+export interface PendingProposal extends Proposal, UnsavedVotes {
+  /** The bullet that accepting it retires. */
+  retires?: PlacedBullet;
+  /** The user's own rule that it goes against. */
+  contradicts?: OwnRule;
+}
 
 /** `bullets` are its members, in the order of the file. */
 export type PendingUpkeep = Upkeep & { bullets: PlacedBullet[] };
@@ -47,6 +54,12 @@ export function headOf(playbook: Playbook, state: LedgerState): string | null {
 export function keyOf(bullet: { id: string; content: string }, state: LedgerState): string {
   const key = bulletKey(bullet);
   return state.aliases.get(key) ?? key;
+}
+
+/** When a bullet last entered the file by an acceptance. */
+export function acceptedAt({ state }: Review, bullet: { id: string; content: string }): string | undefined {
+  const key = keyOf(bullet, state);
+  return [...state.writes.values()].findLast(({ accepted }) => accepted.includes(key))?.at;
 }
 
 export function deriveReview(playbook: Playbook, state: LedgerState): Review {
@@ -91,7 +104,7 @@ export function deriveReview(playbook: Playbook, state: LedgerState): Review {
   );
   const pending = open
     .filter(({ content }) => !inFile.has(content))
-    .map((proposal) => withVotes(proposal, tallies.get(proposal.key)));
+    .map((proposal) => withOpponent(withVotes(proposal, tallies.get(proposal.key)), playbook));
   const upkeep = stillApplying(
     playbook,
     state.upkeep.filter(({ key }) => !state.rejections.has(key)),
@@ -101,6 +114,13 @@ export function deriveReview(playbook: Playbook, state: LedgerState): Review {
 
 function withVotes(proposal: Proposal, votes: UnsavedVotes = { helpful: 0, harmful: 0, ids: [] }): PendingProposal {
   return { ...proposal, ...sumCounts([votes, proposal.counts ?? { helpful: 0, harmful: 0 }]), ids: votes.ids };
+}
+
+function withOpponent(proposal: PendingProposal, playbook: Playbook): PendingProposal {
+  const { replaces } = proposal;
+  if (!replaces) return proposal;
+  const retires = playbook.bullets.find(({ content }) => content === replaces);
+  return { ...proposal, retires, contradicts: ownRules(playbook).find(({ text }) => text === replaces) };
 }
 
 /** A suggestion lapses once any of its bullets has changed or gone. */
@@ -125,7 +145,8 @@ export const savingCounts = (review: Review): Required<Change>["recount"] =>
 
 export const doesHarm = (counts: Counts): boolean => netScore(counts) < 0;
 
+/** One that goes against the user's own text would leave the file saying both, so it takes a decision of its own. */
 export const isInAcceptAll = (proposal: PendingProposal): boolean =>
-  proposal.standing !== "no-gain" && !doesHarm(proposal);
+  proposal.standing !== "no-gain" && !doesHarm(proposal) && !proposal.contradicts && !hasGap(proposal);
 
 export const nextNumber = ({ playbook, state }: Review): number => Math.max(playbook.nextNumber, state.nextNumber);

@@ -10,6 +10,7 @@ import { parsePlaybook } from "../playbook/parse";
 import type { LiveRun } from "../protocol/views";
 import { nameIn } from "../store/instruction-file";
 import { openJournal } from "../store/journal";
+import { settlePlanOn } from "../store/planned-file";
 import type { RecordOf } from "../store/records";
 import { createDesk } from "./desk";
 import { contentFingerprint } from "./past-runs";
@@ -44,6 +45,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   const source = Object.fromEntries(
     Object.entries(plan.source).flatMap(([name, value]) => (value ? [[name, portable(value)]] : [])),
   );
+  if (project.file.isPlanned) await settlePlanOn(project.root, project.file);
   await project.transact(({ append }) =>
     append([
       {
@@ -81,6 +83,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
       scores: (result?.scores ?? Object.fromEntries(baselines.filter(([, score]) => score))) as RunEnd["scores"],
       usage,
       overBudget,
+      isPartial: result?.isPartial,
       measured: result?.measuredText === undefined ? undefined : contentFingerprint(parsePlaybook(result.measuredText)),
       at: new Date().toISOString(),
     };

@@ -4,12 +4,13 @@ import type { Evidence } from "../engine/ports";
 import { onceForEach } from "../engine/recent";
 import { ownRuleKey } from "../engine/rules";
 import { ownRules, type OwnRule } from "../playbook/own-rules";
+import { closest } from "../playbook/similarity";
 import type { Bullet } from "../playbook/types";
 import type { IgnoredRule, QuoteView } from "../protocol/views";
 import { idInKey } from "../engine/keys";
 import { type LedgerState } from "../store/ledger-state";
 import type { RecordOf } from "../store/records";
-import { keyOf, type Review } from "./review";
+import { acceptedAt, keyOf, type Review } from "./review";
 
 type Sighted = RecordOf<"sighted">;
 
@@ -22,9 +23,12 @@ export const quoteView = ({ label, quote }: Pick<Sighted, "label" | "quote">): Q
   episode: quote.episode,
 });
 
-export function bestQuote(evidence: Evidence[]): QuoteView | undefined {
-  const best = evidence.find(({ quote }) => isOwnWords(quote)) ?? evidence.find(({ quote }) => quote);
-  return best?.quote && quoteView({ label: best.label, quote: best.quote });
+/** Of the user's own words if there are any, those that come closest to the rule. */
+export function bestQuote(evidence: Evidence[], rule: string): QuoteView | undefined {
+  const quoted = evidence.flatMap(({ label, quote }) => (quote ? [{ label, quote }] : []));
+  const own = quoted.filter(({ quote }) => isOwnWords(quote));
+  const [best] = quoted.length > 1 ? closest(rule, own.length > 0 ? own : quoted, ({ quote }) => quote.text) : quoted;
+  return best && quoteView(best);
 }
 
 function toIgnored(
@@ -66,12 +70,12 @@ export const ignoredRules = onceForEach((review: Review): IgnoredRule[] => {
 });
 
 /** Of the conversations read since a bullet was accepted, how many had its mistake again. */
-export function recurrence({ state }: Review, bullet: Bullet): { since: number; cameBack: number } | undefined {
-  const key = keyOf(bullet, state);
-  const acceptedAt = [...state.writes.values()].findLast(({ accepted }) => accepted.includes(key))?.at;
-  if (!acceptedAt || state.episodes.size === 0) return undefined;
-  const since = new Set(
-    [...state.episodes.values()].filter(({ at }) => at > acceptedAt).map(({ conversation }) => conversation),
-  );
-  return { since: since.size, cameBack: sightingsOf(state, key).filter(({ quote }) => quote.at > acceptedAt).length };
+export function recurrence(review: Review, bullet: Bullet): { since: number; cameBack: number } | undefined {
+  const { state } = review;
+  const start = acceptedAt(review, bullet);
+  if (!start || state.episodes.size === 0) return undefined;
+  const again = sightingsOf(state, keyOf(bullet, state)).filter(({ quote }) => quote.at > start);
+  const read = [...state.episodes.values()].filter(({ at }) => at > start);
+  const since = new Set([...read.map(({ conversation }) => conversation), ...again.map(({ source }) => source)]);
+  return { since: since.size, cameBack: again.length };
 }

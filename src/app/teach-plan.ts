@@ -10,7 +10,7 @@ import { clip } from "../engine/roles/blocks";
 import { curatorBriefing, curatorPrompt } from "../engine/roles/curator";
 import { toInertText } from "../playbook/content";
 import { OTHERS } from "../playbook/sections";
-import { keepExcerpt } from "../store/state-folder";
+import { keepExcerpts } from "../store/state-folder";
 import { redactPrivate } from "../transcripts/privacy";
 import { candidateOf } from "./desk";
 import { checkRoom, type Plan, type RunRequest } from "./plan";
@@ -59,10 +59,11 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     summary: "Turn your note into a proposal.",
     notes: [],
     overBudget: checkRoom(project, review.playbook, request),
-    preview: `${system}\n\n${user}`,
+    preview: () => `${system}\n\n${user}`,
     async perform(run, { desk }) {
       run.emit({ type: "phase", phase: "curating" });
-      await keepExcerpt(project.root, episode, `${[evidence.label, note, selection].filter(Boolean).join("\n\n")}\n`);
+      const text = `${[evidence.label, note, selection].filter(Boolean).join("\n\n")}\n`;
+      await keepExcerpts(project.root, [{ episode, text }]);
       const curation = await curateGroups(run, { desk, limits }, 0, [[[evidence]]]);
       if (!curation) return { message: "Nothing was proposed, since there is no room for another bullet." };
       const { rulings, outcomes } = curation;

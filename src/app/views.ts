@@ -1,4 +1,7 @@
 // A review as the front ends show it.
+import { hasGap } from "../engine/admission";
+import { isOwnWords } from "../engine/episode";
+import type { Evidence } from "../engine/ports";
 import { bulletTokens, byNetScore, playbookTokens } from "../playbook/measure";
 import { searchFor } from "../protocol/search";
 import type { Browsing, BulletView, HarnessView, ProposalView, ReviewView, UpkeepView } from "../protocol/views";
@@ -57,6 +60,7 @@ export function reviewView(
     .sort((a, b) => byNetScore(a.counts, b.counts));
   return {
     file: project.file.name,
+    isPlanned: project.file.isPlanned,
     bullets: ranked.slice(0, browsing?.limit).map(({ bullet }) => bulletView(bullet)),
     bulletCount: playbook.bullets.length,
     hasMore: ranked.length > (browsing?.limit ?? Infinity),
@@ -82,9 +86,10 @@ export function reviewView(
 const conversations = ({ quote, support }: ProposalView): number => (quote ? support : 0);
 
 function proposalView(proposal: PendingProposal): ProposalView {
-  const { key, id, section, helpful, harmful, content, evidence } = proposal;
+  const { key, id, section, helpful, harmful, content, evidence, retires, contradicts } = proposal;
+  const sourcesOf = (items: Evidence[]): number => new Set(items.map(({ source }) => source)).size;
   return {
-    quote: bestQuote(evidence),
+    quote: bestQuote(evidence, content),
     key,
     id,
     section,
@@ -94,6 +99,10 @@ function proposalView(proposal: PendingProposal): ProposalView {
     tokens: bulletTokens(proposal),
     standing: doesHarm(proposal) ? "harmful" : proposal.standing,
     inAcceptAll: isInAcceptAll(proposal),
-    support: new Set(evidence.map(({ source }) => source)).size,
+    support: sourcesOf(evidence),
+    asked: sourcesOf(evidence.filter(({ quote }) => isOwnWords(quote))),
+    retires: retires && { id: retires.id, content: retires.content },
+    contradicts: contradicts?.text,
+    hasGap: hasGap(proposal) || undefined,
   };
 }

@@ -16,8 +16,8 @@ import { keepVersions } from "./versions";
 
 const MAX_TRIES = 3;
 
-/** The write would take the file past what an agent reads. Ask the user, then write with `force`. */
-export class OverFileLimit extends UserError {}
+/** The write may do harm, as the message says. Ask the user, then write with `force`. */
+export class NeedsConsent extends UserError {}
 
 /** Gives a new id to each pending proposal whose id the file has taken meanwhile, and reserves the file's ids. */
 export function settleIds(review: Review): LedgerRecord[] {
@@ -63,7 +63,7 @@ function assertWithinFileLimit(project: Project, text: string): void {
   const { maxFileBytes = Infinity } = project.limits();
   const bytes = byteLength(text);
   if (bytes <= maxFileBytes) return;
-  throw new OverFileLimit(
+  throw new NeedsConsent(
     `${project.file.name} would be ${grouped(bytes)} bytes. Codex reads only the first ${grouped(maxFileBytes)}, so it would miss the end of the file.`,
   );
 }

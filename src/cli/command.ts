@@ -1,9 +1,10 @@
 import { realpath } from "node:fs/promises";
 import { diskDocuments } from "../app/documents";
 import { Project } from "../app/project";
-import { OverFileLimit } from "../app/write";
+import { NeedsConsent } from "../app/write";
 import { UserError } from "../engine/errors";
 import { findInstructionFile } from "../store/instruction-file";
+import { plannedFile, readPlannedFile, settlePlanOn, type NewFileName } from "../store/planned-file";
 import type { Arguments, Flags } from "./flags";
 
 export interface Output {
@@ -30,10 +31,16 @@ export const printable = (text: string): string =>
 
 export const tell = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
 
-export async function openProject(args: Arguments): Promise<Project> {
+/** `toMake` gives the file that a first acceptance would create, for a command that can start from nothing. */
+export async function openProject(
+  args: Arguments,
+  toMake?: (root: string) => Promise<NewFileName> | NewFileName,
+): Promise<Project> {
   const root = await realpath(process.cwd());
   const path = args.text("file");
-  const file = await findInstructionFile(root, path === undefined ? undefined : { path, trusted: true });
+  const found = await findInstructionFile(root, path === undefined ? undefined : { path, trusted: true });
+  if (found && path === undefined) await settlePlanOn(root, found);
+  const file = found ?? (await readPlannedFile(root)) ?? (toMake && plannedFile(root, await toMake(root)));
   if (!file)
     throw new UserError(
       "This folder has no CLAUDE.md, system.md or AGENTS.md. Create one, or name a file with --file.",
@@ -43,7 +50,7 @@ export async function openProject(args: Arguments): Promise<Project> {
 
 /** For `.catch` on an acceptance. */
 export function explainConsent(error: unknown): never {
-  throw error instanceof OverFileLimit
+  throw error instanceof NeedsConsent
     ? new UserError(`${error.message} Nothing was written; pass --yes to write it anyway.`)
     : error;
 }

@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../engine/errors";
 export interface Flag {
   /** What the flag takes, such as FILE. A switch has none. */
   value?: string;
+  repeats?: boolean;
   help: string;
 }
 
@@ -12,6 +13,8 @@ export type Flags = Record<string, Flag>;
 
 export interface Arguments {
   text(name: string): string | undefined;
+  /** Every value of a flag that repeats. */
+  all(name: string): string[];
   has(name: string): boolean;
   operands: string[];
 }
@@ -20,13 +23,17 @@ export const flagName = (name: string): string => `--${name.replace(/[A-Z]/g, (l
 
 export function parseArguments(args: string[], flags: Flags, allowPositionals: boolean): Arguments {
   const options: ParseArgsConfig["options"] = Object.fromEntries(
-    Object.entries(flags).map(([name, { value }]) => [flagName(name).slice(2), { type: value ? "string" : "boolean" }]),
+    Object.entries(flags).map(([name, { value, repeats = false }]) => [
+      flagName(name).slice(2),
+      { type: value ? "string" : "boolean", multiple: repeats },
+    ]),
   );
   try {
     const { values, positionals } = parseArgs({ args, options, allowPositionals });
     const valueOf = (name: string): unknown => (values as Record<string, unknown>)[flagName(name).slice(2)];
     return {
       text: (name) => valueOf(name) as string | undefined,
+      all: (name) => (valueOf(name) ?? []) as string[],
       has: (name) => valueOf(name) !== undefined,
       operands: positionals,
     };

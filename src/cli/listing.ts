@@ -1,7 +1,14 @@
 // A review as text, for `list`.
 import { formatBullet } from "../playbook/syntax";
 import { grouped, plural } from "../protocol/format";
-import { describeIgnored, describePrediction, describeProof, SPEAKER_NAMES } from "../protocol/rule-wording";
+import {
+  cautionAbout,
+  describeIgnored,
+  describePrediction,
+  describeProof,
+  describeSupport,
+  SPEAKER_NAMES,
+} from "../protocol/rule-wording";
 import {
   STANDING_LABELS,
   type BulletView,
@@ -35,7 +42,8 @@ const bulletEntry = (bullet: BulletView): Entry => [
 const proposalEntry = (proposal: ProposalView): Entry => [
   formatBullet(proposal),
   `${STANDING_LABELS[proposal.standing]}, +${plural(proposal.tokens, "token")}, ${proposal.section}`,
-  proposal.quote && describeQuote(proposal.quote),
+  proposal.quote && `${describeSupport(proposal)}. ${describeQuote(proposal.quote)}`,
+  cautionAbout(proposal),
 ];
 
 const upkeepEntry = ({ key, reason, bullets, kind, content }: UpkeepView): Entry => [
@@ -67,7 +75,7 @@ export function describeReview(review: ReviewView): string {
   };
   const unsaved = unsavedVotes > 0 ? `, ${plural(unsavedVotes, "vote")} not yet saved to the file` : "";
   return [
-    `${file}: ${plural(bullets.length, "bullet")}, ${grouped(tokens)} tokens${unsaved}`,
+    `${file}${review.isPlanned ? " (not created yet)" : ""}: ${plural(bullets.length, "bullet")}, ${grouped(tokens)} tokens${unsaved}`,
     ...Object.entries(sections)
       .filter(([, entries]) => entries.length > 0)
       .map(([title, entries]) => [title, ...entries.map((lines) => lines.filter(Boolean).join("\n    "))].join("\n")),

@@ -1,6 +1,7 @@
 import { version } from "../../package.json";
 import { messageOf, UserError } from "../engine/errors";
 import { printable, tell, type Command } from "./command";
+import { conversations } from "./conversation-commands";
 import { describeFlags, parseArguments, type Flags } from "./flags";
 import {
   acceptProposals,
@@ -17,6 +18,7 @@ import { check, exportBullets, importBullets, merge, showHistory, tidy } from ".
 
 const COMMANDS = new Map<string, Command>([
   ["evolve", evolve],
+  ["conversations", conversations],
   ["eval", evaluate],
   ["teach", teach],
   ["prove", prove],
@@ -48,7 +50,7 @@ const COMMON_FLAGS: Flags = {
 };
 
 function usage(): string {
-  const commands = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(12)} ${summary}`);
+  const commands = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(14)} ${summary}`);
   return `Usage: ace-playbook COMMAND [flags]\n\n${commands.join("\n")}\n\nSee a command's flags with: ace-playbook COMMAND --help`;
 }
 

@@ -1,9 +1,11 @@
 import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import { UserError } from "../engine/errors";
-import { describeUsage } from "../protocol/run-wording";
+import { describeSource, describeUsage } from "../protocol/run-wording";
+import type { NewFileName } from "../store/planned-file";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
 import { openProject, type Command } from "./command";
+import { SELECTION_FLAGS, selectionFrom } from "./conversation-commands";
 import type { Arguments } from "./flags";
 import { AGENT_FLAGS } from "./model-flags";
 import {
@@ -39,11 +41,18 @@ export async function tasksFrom(args: Arguments, project: Project, advice: strin
   throw new UserError(`${found ? "There are several sets of tasks" : "There are no tasks in .ace/tasks"}. ${advice}`);
 }
 
+const fileForAgents = async (root: string, agent?: string): Promise<NewFileName> =>
+  (await import("../app/runs/conversations/new-file")).fileForAgents(root, agent);
+
 async function evolveRequest(args: Arguments, project: Project): Promise<RunRequest> {
+  if (args.has("resume") && args.has("leaveOut"))
+    throw new UserError("--resume goes on with the last run's conversations, so it cannot go with --leave-out.");
   if (args.has("resume")) return resumedRequest(args, project, ["evolve", "study"]);
   const from = args.text("from");
   if (from !== undefined && namedTasks(args)) throw new UserError("--from cannot go with task files.");
-  if (from !== undefined) return requestFrom(args, "study", from === "transcripts" ? {} : { log: from });
+  if (from !== undefined)
+    return requestFrom(args, "study", { ...selectionFrom(args), again: args.has("again") ? "yes" : undefined });
+  if (args.has("again") || args.has("leaveOut")) throw new UserError("--again and --leave-out go with --from.");
   return requestFrom(
     args,
     "evolve",
@@ -54,8 +63,9 @@ async function evolveRequest(args: Arguments, project: Project): Promise<RunRequ
 export const evolve: Command = {
   summary: "Learn from tasks or conversations, and leave proposals. The file changes only with --accept.",
   flags: {
-    from: { value: "SOURCE", help: "`transcripts` for this workspace's agent transcripts, or the path of a chat log." },
-    preview: { help: "With --from: print the exact text that would be sent, and send nothing." },
+    ...SELECTION_FLAGS,
+    again: { help: "With --from: also read what earlier runs have read, say with a better model." },
+    preview: { help: "With --from: print the text that would be sent, and send nothing." },
     tasks: { value: "FILE", help: "One task file, split into train, dev and test by the seed." },
     train: { value: "FILE", help: "Tasks to learn from." },
     dev: { value: "FILE", help: "Tasks that choose the best version." },
@@ -70,7 +80,10 @@ export const evolve: Command = {
     ...RUN_FLAGS,
   },
   async run(args) {
-    const project = await openProject(args);
+    const isForAgents = args.text("from") === "transcripts" || args.has("agent");
+    const project = await openProject(args, (root) =>
+      isForAgents ? fileForAgents(root, args.text("agent")) : "system.md",
+    );
     const plan = await planFrom(args, project, await evolveRequest(args, project));
     if (!args.has("preview")) {
       const learned = await runToProposals(args, project, plan);
@@ -82,10 +95,11 @@ export const evolve: Command = {
         exitCode: tidied.exitCode,
       };
     }
-    const { summary, notes, preview = "", calls, facts } = plan;
+    const { summary, notes, calls, sources, facts } = plan;
+    const preview = plan.preview?.() ?? "";
     return {
-      json: { summary, notes, preview, calls, ...facts },
-      text: [summary, ...notes, "", preview].join("\n").trim(),
+      json: { summary, notes, preview, calls, sources, ...facts },
+      text: [summary, ...(sources ?? []).map(describeSource), ...notes, "", preview].join("\n").trim(),
     };
   },
 };
@@ -95,7 +109,7 @@ export const teach: Command = {
   operands: "NOTE",
   flags: { ...ACCEPT, ...RUN_FLAGS },
   async run(args) {
-    const project = await openProject(args);
+    const project = await openProject(args, fileForAgents);
     return runToProposals(
       args,
       project,

@@ -10,7 +10,15 @@ import { KeyRefused, UserError } from "../engine/errors";
 import type { Edit } from "../harness/edits";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
 import { duration, plural } from "../protocol/format";
-import { coverage, describeOutcome, describePhase, describeUsage, percent, scoreRows } from "../protocol/run-wording";
+import {
+  coverage,
+  describeOutcome,
+  describePhase,
+  describeSource,
+  describeUsage,
+  percent,
+  scoreRows,
+} from "../protocol/run-wording";
 import type { LiveRun } from "../protocol/views";
 import { explainConsent, tell, YES, type Output } from "./command";
 import { flagName, type Arguments, type Flags } from "./flags";
@@ -96,11 +104,16 @@ async function approveCode(args: Arguments, edits: Edit[]): Promise<boolean> {
 
 export async function execute(args: Arguments, project: Project, plan: Plan): Promise<RunEnd> {
   const [{ executeRun }, connection] = await Promise.all([import("../app/run"), connectFrom(args, plan.roles)]);
-  tell([plan.calls > 0 ? `${plan.summary} About ${plural(plan.calls, "call")}.` : [], plan.notes].flat().join("\n"));
+  const sources = plan.sources?.map((source) => `  ${describeSource(source)}`) ?? [];
+  tell(
+    [plan.calls > 0 ? [`${plan.summary} About ${plural(plan.calls, "call")}.`, ...sources] : [], plan.notes]
+      .flat()
+      .join("\n"),
+  );
   // A note or a rule was named on the command line in order to be sent.
   if (plan.kind === "study" && plan.preview && !args.has("yes")) {
     throw new UserError(
-      `This would send excerpts of your conversations to ${connection.destination}. See the exact text with --preview, and agree with --yes.`,
+      `This would send all that people typed in these conversations, and parts of what the agent did, to ${connection.destination}. See the text with --preview, leave some out with --leave-out, and agree with --yes.`,
     );
   }
   if (plan.commands?.length && plan.kind !== "mine") {
@@ -159,6 +172,7 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
     overBudget && "The playbook is full, so lessons were turned away. Run tidy, or raise --token-budget.",
     accepted.length > 0 && `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.`,
     pending > 0 && `${plural(pending, "proposal")} pending: see \`ace-playbook list\`.`,
+    pending > 0 && project.file.isPlanned && accepted.length === 0 && `Accepting one creates ${project.file.name}.`,
   ];
   return {
     json: {

@@ -1,12 +1,11 @@
 // What code lets into the candidate playbook, whatever the Curator says.
 import { sameTextKey, toInertText } from "../playbook/content";
 import { ownRules, statementsOf } from "../playbook/own-rules";
-import { holdsSecret, redactSecrets } from "../playbook/secrets";
+import { holdsPlaceholder, holdsSecret, holdsToken, REDACTED, redactSecrets } from "../playbook/secrets";
 import { resolveSection, sectionPrefix } from "../playbook/sections";
 import { formatId } from "../playbook/syntax";
 import type { Playbook } from "../playbook/types";
 import { createSizer, type Limits } from "./budget";
-import { isWellFounded } from "./grounding";
 import { mapPaced } from "./pacing";
 import type { Candidate, Draft, Evidence, Ruling } from "./ports";
 import { clip } from "./roles/blocks";
@@ -17,13 +16,17 @@ const MAX_BULLET_CHARS = 1000;
 /** A shorter question may well be a phrase that belongs in a rule. */
 const MIN_MEMORISED_CHARS = 40;
 
-export type Submission = Omit<Operation, "sources"> & Pick<Draft, "evidence" | "counts">;
+export type Submission = Omit<Operation, "sources"> & Pick<Draft, "evidence" | "counts" | "replaces">;
 
-/** Why a text may never enter the file, whoever wrote it. */
+/** Why a text may not enter the file, unless the user overrules a guess. */
 export function unsafeReason(content: string): string | undefined {
   if (!/[\p{L}\p{N}]/u.test(content)) return "It has no text.";
   return holdsSecret(content) ? "It holds what looks like a secret." : undefined;
 }
+
+/** Something was redacted from it, or from the conversation that it came of. It cannot be written as it is. */
+export const hasGap = ({ content, evidence }: Pick<Draft, "content" | "evidence">): boolean =>
+  content.includes(REDACTED) || (evidence.some(({ quote }) => quote) && holdsPlaceholder(content));
 
 /** Rules on each operation of each reply in turn. An admitted bullet counts against those after it. */
 export async function admit(
@@ -50,7 +53,9 @@ export async function admit(
     if (!isAdd(submission))
       return [refuse(`The Curator may only ADD, not ${JSON.stringify(clip(submission.type, 30))}.`)];
     const unsafe = unsafeReason(draft.content);
-    if (unsafe) return [refuse(unsafe)];
+    // A secret that is only guessed at may be none, and the user can put it back.
+    if (unsafe) return [refuse(unsafe, hasGap(draft) && !holdsToken(String(submission.content)))];
+    if (hasGap(draft)) return [refuse("It holds a placeholder for a customer's details.", true)];
 
     const text = sameTextKey(draft.content);
     const support = (target?: string): Ruling[] => (target ? [{ kind: "support", draft, target }] : []);
@@ -61,7 +66,6 @@ export async function admit(
     if (rejected.has(text)) return [refuse("You rejected this before.")];
     if (ownRule) return [refuse("Your own instructions already say this."), ...support(ownRuleKey(ownRule))];
     if (elsewhere.has(text)) return [refuse(`${elsewhere.get(text)} already says this.`)];
-    if (draft.evidence.length > 0 && !isWellFounded(draft.evidence)) return [{ kind: "wait", draft }];
     if (isPastEditBudget) return [refuse(`One reply may add only ${editBudget} bullets.`, true)];
     if (!draft.counts && draft.content.length > MAX_BULLET_CHARS)
       return [refuse(`It is longer than ${MAX_BULLET_CHARS} characters.`, true)];
@@ -80,7 +84,10 @@ export async function admit(
     nextNumber++;
     existing.set(text, { id, content: draft.content });
     admitted.set(text, draft);
-    return [{ kind: "admit", draft, id }];
+    const outworn = pending.get(sameTextKey(draft.replaces ?? ""));
+    const withdrawal =
+      outworn && ({ kind: "withdraw", draft, target: outworn.key, reason: `${id} took its place.` } as const);
+    return [{ kind: "admit", draft, id }, ...(withdrawal ? [withdrawal] : [])];
   }
 
   const inTurn = replies.flatMap((operations) => {
@@ -93,7 +100,7 @@ export async function admit(
 const isAdd = ({ type }: Submission): boolean => type.trim().toUpperCase() === "ADD";
 
 /** An imported bullet, which is one with counts, keeps its heading and its length. */
-function toDraft({ section, content, evidence, counts }: Submission, { sections }: Playbook): Draft {
+function toDraft({ section, content, evidence, counts, replaces }: Submission, { sections }: Playbook): Draft {
   return {
     section: resolveSection(
       section,
@@ -106,6 +113,7 @@ function toDraft({ section, content, evidence, counts }: Submission, { sections 
         : "",
     evidence: [...evidence],
     counts,
+    replaces,
   };
 }
 

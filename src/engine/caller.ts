@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { estimateTokens } from "../playbook/measure";
 import { promptDigest } from "./digest";
-import { CallFailed, ModelUnavailable, SpendingCapReached } from "./errors";
+import { CallFailed, ModelUnavailable, PromptCut, SpendingCapReached } from "./errors";
 import type { RunEvent } from "./events";
 import { createTurnstile } from "./pacing";
 import type { Model, ModelReply, ModelRequest, Usage, Workshop } from "./ports";
@@ -27,6 +27,8 @@ export interface RunPorts {
 
 export interface Prompt<T> extends Omit<ModelRequest, "sampled"> {
   sampled?: boolean;
+  /** If it is too long for the model, the asker sends it again in parts. That is then no failure, and ends no run. */
+  canSplit?: boolean;
   /** Does the work in place of the model, with the same slots, retries and journal. */
   send?(signal: AbortSignal): Promise<ModelReply>;
   /** Throws `MalformedReply`. */
@@ -61,16 +63,18 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
       slots.noteAnswer();
       usage = reply.usage ?? estimateUsage(prompt, reply.text);
       tokensSpent += usage.inputTokens + usage.outputTokens;
-      if (reply.cutOff) throw new CallFailed("The reply was cut off.");
+      if (prompt.canSplit && reply.usage) assertNotCut(reply.usage);
+      if (reply.cutOff) throw new CallFailed("The reply was cut off.", { tooLong: true });
       if (!reply.text.trim()) throw new CallFailed("The reply was empty.");
       const value = prompt.read(reply.text, usage);
       emit({ type: "call", key, role, system, user, reply: reply.text, usage });
       return value;
-    } catch (error) {
+    } catch (thrown) {
       signal.throwIfAborted();
+      const error = prompt.canSplit ? asSplittable(thrown) : thrown;
       if (error instanceof CallFailed) {
         if (error.hints.overloaded) slots.noteOverload();
-        const final = isFinal(error, tries);
+        const final = isFinal(error, tries) && !(prompt.canSplit && error.hints.tooLong);
         emit({ type: "call-failed", key, role, message: error.message, final, reply: reply?.text, usage });
         if (error.hints.unreachable && final) halt.abort(new ModelUnavailable(error.message));
       } else halt.abort(error);
@@ -127,6 +131,21 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
 }
 
 const isFinal = (error: CallFailed, tries: number): boolean => tries >= MAX_TRIES || error.hints.permanent === true;
+
+/** A local server cuts a prompt to its context, a power of two. A wrong guess here costs only a second call. */
+function assertNotCut({ inputTokens }: Usage): void {
+  if (inputTokens > 4000 && Math.abs(inputTokens - 2 ** Math.round(Math.log2(inputTokens))) <= 4)
+    throw new PromptCut(`The server read only ${inputTokens} tokens of the prompt.`, inputTokens);
+}
+
+function asSplittable(error: unknown): unknown {
+  const hints = { tooLong: true, permanent: true };
+  if (error instanceof PromptCut)
+    return new CallFailed(error.message, { ...hints, contextTokens: error.contextTokens });
+  return error instanceof CallFailed && error.hints.tooLong
+    ? new CallFailed(error.message, { ...error.hints, ...hints })
+    : error;
+}
 
 const estimateUsage = ({ system, user }: Prompt<unknown>, reply: string): Usage => ({
   inputTokens: estimateTokens(system + user),

@@ -8,6 +8,10 @@ interface FailureHints {
   unreachable?: boolean;
   /** Fewer calls at once might get through. */
   overloaded?: boolean;
+  /** A shorter prompt might get through. */
+  tooLong?: boolean;
+  /** The most that the model takes, where it has said. */
+  contextTokens?: number;
 }
 
 /** One call gave nothing usable. The run goes on without it, and learns nothing from it. */
@@ -27,6 +31,16 @@ export class MalformedReply extends CallFailed {}
 export class ModelUnavailable extends UserError {}
 
 export class KeyRefused extends ModelUnavailable {}
+
+/** The server dropped part of a prompt and answered all the same. */
+export class PromptCut extends ModelUnavailable {
+  constructor(
+    message: string,
+    readonly contextTokens: number,
+  ) {
+    super(message);
+  }
+}
 
 export class SpendingCapReached extends Error {}
 

@@ -17,7 +17,7 @@ export function toLessons(evidence: Evidence[]): Lesson[] {
 const wordsIn = onceForEach(([first]: Lesson) => wordsOf(first.insight));
 
 /** By how close each comes to any of `others`. */
-export function alikeFirst(lessons: Lesson[], others: Lesson[]): Lesson[] {
+function alikeFirst(lessons: Lesson[], others: Lesson[]): Lesson[] {
   return lessons
     .map((lesson) => ({ lesson, alike: Math.max(...others.map((other) => overlap(wordsIn(lesson), wordsIn(other)))) }))
     .sort((a, b) => b.alike - a.alike)

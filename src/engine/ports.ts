@@ -1,6 +1,6 @@
 // What the engine needs from the world.
 import type { Bullet, Counts, Playbook } from "../playbook/types";
-import type { Episode, Quote } from "./episode";
+import type { Episode, Message, Quote } from "./episode";
 import type { Task } from "./task";
 
 export type Role = "generator" | "reflector" | "curator" | "judge";
@@ -95,16 +95,8 @@ export interface Sighting {
   source: string;
   label: string;
   quote: Quote;
-  /** The transcript shows that the agent had the rule. */
+  /** The transcript, git or our own history shows that the agent had the rule. */
   loaded: boolean;
-}
-
-/** All that one episode gave. */
-export interface Reading {
-  episode: Episode;
-  votes: Vote[];
-  sightings: Sighting[];
-  lesson?: Evidence;
 }
 
 export interface CandidateBullet extends Bullet {
@@ -131,6 +123,8 @@ export interface Draft {
   evidence: Evidence[];
   /** Those that an imported bullet came with. */
   counts?: Counts;
+  /** The text of a rule or a proposal that this one reverses or rewords. */
+  replaces?: string;
 }
 
 export type Ruling =
@@ -138,8 +132,8 @@ export type Ruling =
   | { kind: "refuse"; draft: Draft; reason: string; restorable: boolean; overBudget?: boolean }
   /** The evidence bears on a proposal or a rule that exists already. */
   | { kind: "support"; draft: Draft; target: string }
-  /** The evidence is too thin for now. */
-  | { kind: "wait"; draft: Draft };
+  /** A pending proposal no longer holds. */
+  | { kind: "withdraw"; draft: Draft; target: string; reason: string };
 
 /** What a run's measurements say of a proposal. */
 export type Standing = "recommended" | "unvalidated" | "no-gain";
@@ -158,12 +152,10 @@ export interface Desk {
   rate(standings: Map<string, Standing>): Promise<void>;
   /** The file as Accept All would leave it. */
   acceptAllText(): Promise<string>;
-  /** Marks the episode as read. */
-  noteReading(reading: Reading): Promise<void>;
-  /** Lessons from episodes that the Curator has not seen, and those that wait for another conversation. */
-  lessons(): Promise<{ fresh: Evidence[]; waiting: Evidence[] }>;
-  /** Lessons are named by their episodes. */
-  noteCuration(curation: { settled: string[]; waiting: string[]; sightings: Sighting[] }): Promise<void>;
+  /** Records the conversations that these messages are from as read, and the rules that were ignored. */
+  noteReading(messages: Message[], sightings: Sighting[]): Promise<void>;
+  /** Keeps what quotes open, because agents delete their transcripts. */
+  keepExcerpts(episodes: Episode[]): Promise<void>;
 }
 
 /** Gives one vector for each text. `model` names the space that they are in. */

@@ -16,3 +16,12 @@ export function onceForEach<Subject extends object, T>(compute: (subject: Subjec
     return known.get(subject)!;
   };
 }
+
+/** Keeps the result for each name, for as long as the function lives. */
+export function memoised<T>(compute: (name: string) => T): (name: string) => T {
+  const known = new Map<string, T>();
+  return (name) => {
+    if (!known.has(name)) known.set(name, compute(name));
+    return known.get(name)!;
+  };
+}

@@ -1,13 +1,11 @@
-// Everything in a file that tells an agent what to do, under names that a model can cite.
+// Everything in a file that tells an agent what to do.
 import { sameTextKey } from "../playbook/content";
 import { ownRules, statementsOf, type OwnRule } from "../playbook/own-rules";
 import { parsePlaybook } from "../playbook/parse";
-import { formatId } from "../playbook/syntax";
 import { digest } from "./digest";
 import type { Candidate } from "./ports";
 
 export interface Rule {
-  id: string;
   key: string;
   content: string;
   isOwn: boolean;
@@ -16,18 +14,14 @@ export interface Rule {
 /** By its text, so that it can move about the file, and starts afresh when reworded. */
 export const ownRuleKey = ({ text }: OwnRule): string => `own/${digest(sameTextKey(text))}`;
 
+/** The user's own come first, in the order of the file. */
 export function rulesInFile({ playbook, pending, find }: Candidate): Rule[] {
   const proposed = new Set(pending.map(({ id }) => id));
   return [
-    ...ownRules(playbook).map((rule, index) => ({
-      id: formatId("own", index + 1),
-      key: ownRuleKey(rule),
-      content: rule.text,
-      isOwn: true,
-    })),
+    ...ownRules(playbook).map((rule) => ({ key: ownRuleKey(rule), content: rule.text, isOwn: true })),
     ...playbook.bullets
       .flatMap(({ id }) => (proposed.has(id) ? [] : (find(id) ?? [])))
-      .map(({ id, key, content }) => ({ id, key, content, isOwn: false })),
+      .map(({ key, content }) => ({ key, content, isOwn: false })),
   ];
 }
 

@@ -27,7 +27,11 @@ export const NUMBER_SETTINGS = {
   maxSteps: { minimum: 1, description: "Stop learning after this many batches." },
   curatorFrequency: { default: 1, minimum: 1, description: "Batches between two rounds of curation." },
   evalSteps: { default: 100, minimum: 1, description: "Train tasks between two scorings of the dev tasks." },
-  editBudget: { default: 4, minimum: 1, description: "Bullets or harness edits that one Curator reply may add." },
+  editBudget: {
+    default: 4,
+    minimum: 1,
+    description: "Bullets or harness edits that one Curator reply may add from tasks.",
+  },
   maxReflectionRounds: {
     default: 3,
     minimum: 1,
@@ -41,11 +45,16 @@ export const NUMBER_SETTINGS = {
     fraction: true,
     description: "The score at which a task is not retried.",
   },
-  maxEvidenceChars: { default: 24_000, minimum: 500, description: "Characters of evidence in one prompt." },
+  maxEvidenceChars: { default: 24_000, minimum: 500, description: "Characters of evidence from tasks in one prompt." },
   maxEpisodes: {
     default: 40,
     minimum: 1,
-    description: "Turns of past conversations that one run reads, at one call each.",
+    description: "Turns of past conversations that one run opens in full, with what the agent did.",
+  },
+  contextTokens: {
+    minimum: 4000,
+    description:
+      "The model's context, for learning from conversations. Unset, it is 64,000, or less if the model refuses that.",
   },
   repeats: { default: 3, minimum: 1, maximum: 20, description: "Attempts at each task, on each side of a proof." },
   iterations: { default: 3, minimum: 1, maximum: 50, description: "Rounds of edits in a harness run." },

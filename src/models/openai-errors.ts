@@ -13,7 +13,9 @@ const NO_ACCESS = /virtual network|authentication is disabled/i;
 /** What llama.cpp and Ollama say, in a 5xx, when they are full. */
 const FULL = /server busy|context size has been exceeded/i;
 const LOADING = /loading model/i;
-const TOO_LONG = /exceeds the available context|longer than the context length/i;
+const TOO_LONG_LOCALLY = /exceeds the available context|longer than the context length/i;
+/** The last is a limit on tokens a minute that one call alone passes. */
+const TOO_LONG = /context[ _](?:length|window)|prompt is too long|input token count|request too large/i;
 const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|CONNECT_TIMEOUT|CERT|bad port/i;
 
 export function classifyError(
@@ -41,6 +43,11 @@ export function classifyError(
       `${baseUrl} has no ${model ? `model "${model}"` : "list of models"}, or the URL is wrong: ${detail}`,
     );
   if (status === 403 && NO_ACCESS.test(described)) return new ModelUnavailable(`${origin} refuses access: ${detail}`);
+  if (status < 500 && (status === 413 || TOO_LONG.test(described) || TOO_LONG_LOCALLY.test(described))) {
+    const advice = TOO_LONG_LOCALLY.test(described) ? ` ${RAISE_CONTEXT}` : "";
+    const hints = { tooLong: true, permanent: true, contextTokens: limitIn(described) };
+    return new CallFailed(`${origin} answered ${detail}${advice}`, hints);
+  }
   const overloaded = status === 429 || FULL.test(described);
   const retryAfterMs =
     retryAfter(error.headers as Headers | undefined) ??
@@ -52,8 +59,13 @@ export function classifyError(
     return new ModelUnavailable(`${origin} asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes: ${detail}`);
   }
   const isTransient = status >= 500 || [402, 408, 409, 425, 429].includes(status);
-  const advice = TOO_LONG.test(described) ? ` ${RAISE_CONTEXT}` : "";
-  return new CallFailed(`${origin} answered ${detail}${advice}`, { retryAfterMs, overloaded, permanent: !isTransient });
+  return new CallFailed(`${origin} answered ${detail}`, { retryAfterMs, overloaded, permanent: !isTransient });
+}
+
+/** Such a message names the limit and the prompt's size, and the limit is the smaller. */
+function limitIn(message: string): number | undefined {
+  const sizes = (message.match(/(?<![\w-])\d{4,7}(?![\w-])/g) ?? []).map(Number).filter((size) => size >= 2048);
+  return sizes.length > 0 ? Math.min(...sizes) : undefined;
 }
 
 /** A gateway that has already sent 200 reports a failure in the body. */

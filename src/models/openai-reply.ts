@@ -1,6 +1,6 @@
 // Reads a chat completion, in the shapes that servers really send.
 import type { ChatCompletion } from "openai/resources/chat/completions";
-import { CallFailed, ModelUnavailable } from "../engine/errors";
+import { CallFailed, PromptCut } from "../engine/errors";
 import type { ModelReply, ModelRequest } from "../engine/ports";
 import { estimateTokens } from "../playbook/measure";
 import { RAISE_CONTEXT } from "./openai-errors";
@@ -39,7 +39,8 @@ function assertPromptWasRead(tokensRead: number, { system, user }: ModelRequest,
   const isContextSize = tokensRead > 500 && Math.abs(tokensRead - Math.round(tokensRead / 512) * 512) <= 8;
   const tokensSent = isContextSize ? estimateTokens((system + user).replace(/(.)\1{2,}/g, "$1")) : 0;
   if (!isContextSize || tokensRead > 0.6 * tokensSent) return;
-  throw new ModelUnavailable(
+  throw new PromptCut(
     `${model} read only ${tokensRead} of about ${tokensSent} tokens, so the server cut the prompt. ${RAISE_CONTEXT}`,
+    tokensRead,
   );
 }

@@ -16,10 +16,23 @@ const SIDEBAR_COMMANDS = [
   "walkthrough",
 ] as const;
 
+export interface Question {
+  title: string;
+  detail: string;
+  /** Those that the user can leave out. */
+  options: { label: string; description: string; isChecked: boolean }[];
+}
+
+export type OpenQuestion = Question & { id: number; isBusy: boolean };
+
+const Answer = z.object({ choice: z.enum(["send", "preview", "cancel"]), checked: z.array(z.boolean()) });
+export type Answer = z.output<typeof Answer>;
+
 export const Intent = z.discriminatedUnion("type", [
   /** Also asks for the state, when the page starts. */
   z.object({ type: z.literal("browse"), query: z.string(), section: z.optional(z.string()), limit: z.int() }),
   z.object({ type: z.literal("command"), name: z.enum(SIDEBAR_COMMANDS) }),
+  z.object({ type: z.literal("answer"), id: z.int(), ...Answer.shape }),
   z.object({ type: z.literal("inspect"), key: z.string() }),
   z.object({
     type: z.literal("accept"),
@@ -51,5 +64,6 @@ export type WorkspaceView =
 export type Update =
   | { type: "workspace"; workspace: WorkspaceView }
   | { type: "run"; run: LiveRun | null }
+  | { type: "question"; question: OpenQuestion | null }
   | { type: "details"; details: ProposalDetails }
   | { type: "showProposals" };

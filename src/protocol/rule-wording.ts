@@ -1,5 +1,5 @@
 // What is known of a rule, in words: quotes, proofs and predictions.
-import type { PredictionView, ProofView, IgnoredRule, QuoteView } from "./views";
+import type { PredictionView, ProofView, ProposalView, IgnoredRule, QuoteView } from "./views";
 import { grouped, plural, someOf } from "./format";
 import { coverage } from "./run-wording";
 
@@ -10,6 +10,16 @@ export const SPEAKER_NAMES: Record<QuoteView["speaker"], string> = {
   agent: "The agent said",
   tool: "A tool printed",
 };
+
+export const describeSupport = ({ asked, support }: ProposalView): string =>
+  asked > 0 ? `You asked for this in ${plural(asked, "conversation")}` : `Seen in ${plural(support, "conversation")}`;
+
+/** What the user should know before accepting it. */
+export function cautionAbout({ retires, contradicts, hasGap }: ProposalView): string | undefined {
+  if (hasGap) return "Something was redacted from it. Edit it to accept it.";
+  if (contradicts) return `Goes against your rule “${contradicts}”, which ACE leaves for you to change.`;
+  return retires && `Replaces ${retires.id}, “${retires.content}”`;
+}
 
 export const describeIgnored = ({ quotes }: IgnoredRule): string =>
   `ignored in ${plural(quotes.length, "conversation")}`;

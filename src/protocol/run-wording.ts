@@ -13,6 +13,14 @@ export function describeUsage({ calls, failedCalls, inputTokens, outputTokens }:
   return `${plural(calls, "call")} · ${compact(inputTokens + outputTokens)} tokens${failures}`;
 }
 
+export const describeSource = (source: {
+  agent: string;
+  folder: string;
+  conversations: number;
+  isLeftOut: boolean;
+}): string =>
+  `${source.agent}, ${plural(source.conversations, "conversation")}: ${source.folder}${source.isLeftOut ? " (left out)" : ""}`;
+
 const ONE_PHASE: Partial<Record<RunKind, string>> = {
   evaluate: "Scoring the file",
   tidy: "Comparing bullets",
@@ -34,7 +42,8 @@ export function describePhase({ kind, phase, step, steps }: LiveRun): string {
   if (fixed) return fixed;
   if (phase === "learning" && kind === "harness") return `Iteration ${Math.min(step + 1, steps)} of ${steps}`;
   if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
-  if (phase === "reading") return `Reading turn ${Math.min(step + 1, steps)} of ${steps}`;
+  if (phase === "reading")
+    return step > 0 ? `Read ${grouped(step)} of ${plural(steps, "message")}` : "Reading conversations";
   return {
     curating: "Writing proposals",
     baseline: "Scoring the file as it is",
@@ -43,10 +52,10 @@ export function describePhase({ kind, phase, step, steps }: LiveRun): string {
   }[phase];
 }
 
-export function describeOutcome({ kind, outcome }: Pick<PastRun, "kind" | "outcome">): string {
+export function describeOutcome({ kind, outcome, isPartial }: Pick<PastRun, "kind" | "outcome" | "isPartial">): string {
   const name = RUN_NAMES[kind] ?? "Run";
   return {
-    completed: `${name} finished`,
+    completed: `${name} ${isPartial ? "incomplete" : "finished"}`,
     declined: "Dev is already perfect",
     stopped: `${name} stopped`,
     capped: "Paused at the spending cap",

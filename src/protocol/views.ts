@@ -68,6 +68,14 @@ export interface ProposalView extends Omit<BulletView, "line"> {
   inAcceptAll: boolean;
   /** How many tasks or conversations stand behind it. */
   support: number;
+  /** In how many of those conversations the user asked for it. */
+  asked: number;
+  /** The bullet that accepting it retires. */
+  retires?: Pick<BulletView, "id" | "content">;
+  /** The user's own rule that it goes against. */
+  contradicts?: string;
+  /** It must be edited first, since something was redacted from it. */
+  hasGap?: boolean;
   /** Its best quote, if it came from conversations. */
   quote?: QuoteView;
 }
@@ -150,6 +158,8 @@ export interface Browsing {
 
 export interface ReviewView {
   file: string;
+  /** The first acceptance creates the file. */
+  isPlanned?: boolean;
   /** Best first. */
   bullets: BulletView[];
   bulletCount: number;
@@ -208,6 +218,8 @@ export interface PastRun extends Pick<LiveRun, "kind" | "models" | "scores" | "u
   at: string;
   outcome: "completed" | "declined" | "stopped" | "capped" | "failed" | "interrupted" | "elsewhere";
   message?: string;
+  /** It ended, but part of its work got no usable reply. */
+  isPartial?: boolean;
   resumable: boolean;
   /** Accept All would no longer give the text that was tested. */
   stale: boolean;

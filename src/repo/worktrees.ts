@@ -15,16 +15,24 @@ async function commonGitFolder(top: string): Promise<string | undefined> {
   return linked && resolve(top, linked, (await readLine(resolve(top, linked, "commondir"))) ?? ".");
 }
 
+export interface Repository {
+  top: string;
+  /** The git folder that all its worktrees share. */
+  common: string;
+}
+
+export async function repositoryAt(folder: string): Promise<Repository | undefined> {
+  const common = await commonGitFolder(folder);
+  if (common) return { top: folder, common };
+  return dirname(folder) === folder ? undefined : repositoryAt(dirname(folder));
+}
+
 /** The workspace comes first. */
 export async function workspaceRoots(root: string): Promise<string[]> {
-  let top = root;
-  let common = await commonGitFolder(top);
-  while (!common && dirname(top) !== top) {
-    top = dirname(top);
-    common = await commonGitFolder(top);
-  }
-  if (!common) return [root];
+  const repository = await repositoryAt(root);
+  if (!repository) return [root];
 
+  const { top, common } = repository;
   const folder = join(common, "worktrees");
   const linked = await Promise.all(
     (await readdir(folder).catch(() => [])).map(async (name) => {

@@ -27,6 +27,8 @@ export interface InstructionFile {
   name: string;
   /** The names under which agents reach it, its own included. */
   aliases: string[];
+  /** It does not exist yet. */
+  isPlanned?: boolean;
 }
 
 export const isUsualName = (name: string): boolean =>

@@ -85,6 +85,14 @@ const describeOthers = ({ upkeep, harness }: LedgerState, key: string): string[]
     .map(({ component, rationale }) => `${component}: ${rationale}`) ?? []),
 ];
 
+/** A conversation keeps its firmest sighting: one where the agent had the rule, and of those the latest. */
+function noteSighting({ sightings }: LedgerState, record: RecordOf<"sighted">): void {
+  const ofRule = sightings.get(record.rule) ?? new Map<string, RecordOf<"sighted">>();
+  const known = ofRule.get(record.source);
+  const isFirmer = !known || (known.loaded === record.loaded ? known.quote.at <= record.quote.at : record.loaded);
+  if (isFirmer) sightings.set(record.rule, ofRule.set(record.source, record));
+}
+
 export function applyRecord(state: LedgerState, record: LedgerRecord): void {
   state.revision++;
   const proposal = "key" in record ? state.proposals.get(record.key) : undefined;
@@ -133,8 +141,7 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
     case "voted":
       return void state.votes.set(voteId(record), record);
     case "sighted":
-      if (!state.sightings.has(record.rule)) state.sightings.set(record.rule, new Map());
-      return void state.sightings.get(record.rule)!.set(record.source, record);
+      return noteSighting(state, record);
     case "read":
       state.episodes.set(record.episode, { conversation: record.conversation, at: record.at });
       if (record.lesson) state.lessons.set(record.episode, { evidence: record.lesson, waiting: false });

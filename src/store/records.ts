@@ -7,7 +7,7 @@ const bulletId = text.check(z.regex(/^[a-z]{1,10}-\d{1,9}$/i));
 const fileName = text.check(z.regex(/^[\w-]+$/));
 const runId = fileName;
 
-const Quote = z.object({
+export const Quote = z.object({
   text,
   speaker: z.enum(["user", "owner", "stranger", "agent", "tool"]),
   episode: fileName,
@@ -85,7 +85,9 @@ const HarnessProposal = z.object({
 export type HarnessProposal = z.output<typeof HarnessProposal> & { applied?: string };
 
 export const LedgerRecord = z.discriminatedUnion("type", [
-  record("proposed", { ...draft, id: bulletId }),
+  /** `replaces` is the text of a rule that it goes against. */
+  record("proposed", { ...draft, id: bulletId, replaces: z.optional(text) }),
+  /** Under a proposal's own key, it withdraws that proposal. */
   record("refused", { ...draft, reason: text, restorable: z.boolean() }),
   record("supported", { key: text, evidence: z.array(Evidence) }),
   /** What Tidy last suggested, in place of all that it suggested before. */
@@ -124,7 +126,7 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     loaded: z.boolean(),
     run: z.optional(runId),
   }),
-  /** An episode has been reflected on. Its lesson, if any, is for the Curator. */
+  /** A conversation has been read up to `episode`. Only the first release stored lessons here, and wrote `curated`. */
   record("read", { episode: text, conversation: text, at: text, lesson: z.optional(Evidence) }),
   record("curated", { settled: z.array(text), waiting: z.array(text) }),
   /** `id` is a bullet's, or "playbook". `text` is a digest of what was measured. */
@@ -194,6 +196,7 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     scores: z.record(text, Score),
     usage: Usage,
     overBudget: z.boolean(),
+    isPartial: z.optional(z.boolean()),
     /** The fingerprint of the file on which the last test score was measured. */
     measured: z.optional(text),
     at: text,

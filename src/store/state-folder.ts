@@ -11,12 +11,14 @@ const EXCERPTS_KEPT = 2000;
 
 export const stateFolder = (root: string): string => join(root, ".ace", "state");
 
+const logName = (fileName: string): string =>
+  `${fileName.replace(/[^\w-]+/g, "-").slice(-60)}-${digest(fileName).slice(0, 8)}.jsonl`;
+
 export const ledgerPath = (root: string, fileName: string): string =>
-  join(
-    stateFolder(root),
-    "ledgers",
-    `${fileName.replace(/[^\w-]+/g, "-").slice(-60)}-${digest(fileName).slice(0, 8)}.jsonl`,
-  );
+  join(stateFolder(root), "ledgers", logName(fileName));
+
+export const themesPath = (root: string, fileName: string): string =>
+  join(stateFolder(root), "themes", logName(fileName));
 
 export const journalPath = (root: string, runId: string): string => join(stateFolder(root), "runs", `${runId}.jsonl`);
 
@@ -90,7 +92,7 @@ export async function keepNewestBeside(path: string, count: number): Promise<voi
   );
 }
 
-export async function keepExcerpt(root: string, episode: string, text: string): Promise<void> {
-  await writeStateFile(root, excerptPath(root, episode), text);
-  await keepNewestBeside(excerptPath(root, episode), EXCERPTS_KEPT);
+export async function keepExcerpts(root: string, excerpts: { episode: string; text: string }[]): Promise<void> {
+  for (const { episode, text } of excerpts) await writeStateFile(root, excerptPath(root, episode), text);
+  if (excerpts[0]) await keepNewestBeside(excerptPath(root, excerpts[0].episode), EXCERPTS_KEPT);
 }

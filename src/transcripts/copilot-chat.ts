@@ -1,8 +1,8 @@
 // VS Code's chat sessions: a first snapshot, then a log of changes to it.
-import { fields, list, string, timeOf, type Fields, type Format, type Reader, type Step } from "./steps";
+import { fields, list, noWhereabouts, string, timeOf, type Fields, type Format, type Reader, type Step } from "./steps";
 
 const [SNAPSHOT, SET, PUSH, DELETE] = [0, 1, 2, 3];
-const [DENIED, CANCELLED, VOTED_DOWN] = [0, 2, 0];
+const [DENIED, SKIPPED, CANCELLED, VOTED_DOWN] = [0, 5, 2, 0];
 
 const markdown = (value: unknown): string => string(value) || string(fields(value).value);
 
@@ -27,7 +27,7 @@ function fromPart(conversation: string, part: Fields): Step[] {
     kind: "action",
     text: string(fields(commandLine).original) || markdown(part.invocationMessage),
   };
-  if (part.isConfirmed === false || fields(part.isConfirmed).type === DENIED)
+  if (part.isConfirmed === false || [DENIED, SKIPPED].includes(fields(part.isConfirmed).type as number))
     return [action, { conversation, kind: "refusal", text: "" }];
   const failed = fields(terminalCommandState).exitCode || fields(part.resultDetails).isError;
   return [
@@ -38,9 +38,23 @@ function fromPart(conversation: string, part: Fields): Step[] {
   ];
 }
 
+function fromRequest(conversation: string, request: Fields): Step[] {
+  const { requestId, message, timestamp, response, modelState, vote, isSystemInitiated, confirmation } = request;
+  // VS Code sends a finished command's output, and a click on Continue, as requests.
+  const speaker = isSystemInitiated || confirmation ? "machine" : "user";
+  const text = string(fields(message).text);
+  return [
+    { conversation, at: timeOf(timestamp), kind: "prompt", key: string(requestId), text, speaker },
+    ...list(response).flatMap((part) => fromPart(conversation, part)),
+    ...(fields(modelState).value === CANCELLED ? [{ conversation, kind: "interruption" } as const] : []),
+    ...(vote === VOTED_DOWN ? [{ conversation, kind: "rating", text: "unhelpful" } as const] : []),
+  ];
+}
+
 function createReader(): Reader {
   let session: Fields = {};
   return {
+    whereabouts: noWhereabouts(),
     read(change) {
       if (change.kind !== SNAPSHOT) return applyChange(session, change) ? [] : undefined;
       session = fields(change.v);
@@ -49,21 +63,13 @@ function createReader(): Reader {
     finish() {
       const requests = list(session.requests);
       const conversation = string(requests[0]?.requestId);
-      return requests.flatMap(({ requestId, message, timestamp, response, modelState, vote }): Step[] => [
-        {
-          conversation,
-          at: timeOf(timestamp),
-          kind: "prompt",
-          id: string(requestId),
-          text: string(fields(message).text),
-          speaker: "user",
-        },
-        ...list(response).flatMap((part) => fromPart(conversation, part)),
-        ...(fields(modelState).value === CANCELLED ? [{ conversation, kind: "interruption" } as const] : []),
-        ...(vote === VOTED_DOWN ? [{ conversation, kind: "rating", text: "unhelpful" } as const] : []),
-      ]);
+      return requests.flatMap((request) => fromRequest(conversation, request));
     },
   };
 }
 
-export const copilotChat: Format = { name: "Copilot Chat", createReader };
+export const copilotChat: Format = {
+  name: "Copilot Chat",
+  loads: /(?:^|\/)(?:copilot-instructions|agents|claude)\.md$/i,
+  createReader,
+};

@@ -1,66 +1,98 @@
 // Where agents keep their transcripts. A file's own records have the last word on whose it is.
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
-import { isInside } from "../engine/paths";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
 import { copilotChat } from "./copilot-chat";
-import { fields, string, type Format } from "./steps";
-import type { Transcript } from "./turns";
-
-/** Past this length, Claude Code cuts a folder's name and adds a hash. */
-const MAX_FOLDER_NAME = 200;
-
-export const isWithin = (roots: string[], cwd: string): boolean =>
-  isAbsolute(cwd) && roots.some((root) => isInside(root, cwd));
+import { copilotEvents } from "./copilot-events";
+import { fields, list, string, type Fields, type Format, type Transcript } from "./steps";
 
 const namesIn = (folder: string, recursive = false): Promise<string[]> =>
   readdir(folder, { recursive }).catch(() => []);
 
+const inEach = async <Item, T>(items: Item[], find: (item: Item) => Promise<T[]>): Promise<T[]> =>
+  (await Promise.all(items.map(find))).flat();
+
+const foldersIn = async (folder: string): Promise<string[]> =>
+  (await namesIn(folder)).sort().map((name) => join(folder, name));
+
 export async function transcriptsIn(folder: string, format: Format, recursive = false): Promise<Transcript[]> {
   return (await namesIn(folder, recursive))
-    .filter((name) => /\.jsonl$/i.test(name))
+    .filter((name) => /\.jsonl(?:\.zst)?$/i.test(name))
     .sort()
     .map((name) => ({ path: join(folder, name), format }));
 }
 
-async function claudeTranscripts(roots: string[]): Promise<Transcript[]> {
-  const projects = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "projects");
-  const prefixes = roots.map((root) =>
-    `${root.replace(/[^a-zA-Z0-9]/g, "-")}-`.slice(0, MAX_FOLDER_NAME).toLowerCase(),
+/** People keep a second account beside the first, such as `~/.claude-work`, and name it only when they start the agent. */
+async function homesOf(agent: string, configured?: string): Promise<string[]> {
+  const beside = (await namesIn(homedir())).filter((name) => new RegExp(`^\\.${agent}(?:$|[-_\\d])`).test(name));
+  const homes = [...beside.sort(), join(".config", agent)].map((name) => join(homedir(), name));
+  const real = await inEach([configured || [], homes].flat(), (home) =>
+    realpath(home).then(
+      (real) => [real],
+      () => [],
+    ),
   );
-  const folders = (await namesIn(projects)).filter((name) =>
-    prefixes.some((prefix) => `${name}-`.toLowerCase().startsWith(prefix)),
-  );
-  return (await Promise.all(folders.map((name) => transcriptsIn(join(projects, name), claudeCode)))).flat();
+  return [...new Set(real)];
 }
 
-async function copilotTranscripts(roots: string[]): Promise<Transcript[]> {
+async function claudeTranscripts(): Promise<Transcript[]> {
+  const homes = await homesOf("claude", process.env.CLAUDE_CONFIG_DIR);
+  const projects = await inEach(homes, (home) => foldersIn(join(home, "projects")));
+  return inEach(projects, (project) => transcriptsIn(project, claudeCode));
+}
+
+async function codexTranscripts(): Promise<Transcript[]> {
+  const homes = await homesOf("codex", process.env.CODEX_HOME);
+  const folders = homes.flatMap((home) => ["sessions", "archived_sessions"].map((name) => join(home, name)));
+  return inEach(folders, (folder) => transcriptsIn(folder, codex, true));
+}
+
+/** A remote folder's address holds its path on that machine. */
+const pathOf = (uri: unknown): string => fileURLToPath(string(uri).replace(/^vscode-remote:\/\/[^/]*/, "file://"));
+
+/** A workspace file may have comments and trailing commas. */
+async function readSettings(path: string): Promise<Fields> {
+  const { jsonrepair } = await import("jsonrepair");
+  return fields(JSON.parse(jsonrepair(await readFile(path, "utf8"))));
+}
+
+async function foldersOfWindow(storage: string): Promise<string[]> {
+  const { folder, workspace } = await readSettings(join(storage, "workspace.json"));
+  if (folder) return [pathOf(folder)];
+  const file = pathOf(workspace);
+  return list((await readSettings(file)).folders).map(({ path, uri }) =>
+    uri ? pathOf(uri) : resolve(dirname(file), string(path)),
+  );
+}
+
+async function windowTranscripts(storage: string): Promise<Transcript[]> {
+  const sessions = await transcriptsIn(join(storage, "chatSessions"), copilotChat);
+  // Where both exist they tell of the same conversations, and VS Code's own tell more.
+  const found =
+    sessions.length > 0
+      ? sessions
+      : await transcriptsIn(join(storage, "GitHub.copilot-chat", "transcripts"), copilotEvents);
+  const folders = found.length > 0 ? await foldersOfWindow(storage).catch(() => []) : [];
+  return found.map((transcript) => ({ ...transcript, folders }));
+}
+
+async function copilotTranscripts(): Promise<Transcript[]> {
   const { APPDATA, XDG_CONFIG_HOME } = process.env;
   const settings =
     process.platform === "darwin"
       ? join(homedir(), "Library", "Application Support")
       : APPDATA || XDG_CONFIG_HOME || join(homedir(), ".config");
-  const found: Transcript[] = [];
-  for (const storage of ["Code", "Code - Insiders"].map((edition) =>
-    join(settings, edition, "User", "workspaceStorage"),
-  )) {
-    for (const name of await namesIn(storage)) {
-      const folder = await readFile(join(storage, name, "workspace.json"), "utf8")
-        .then((text) => fileURLToPath(string(fields(JSON.parse(text)).folder)))
-        .catch(() => "");
-      if (isWithin(roots, folder))
-        found.push(...(await transcriptsIn(join(storage, name, "chatSessions"), copilotChat)));
-    }
-  }
-  return found;
+  const editors = [
+    ...["Code", "Code - Insiders"].map((edition) => join(settings, edition)),
+    ...[".vscode-server", ".vscode-server-insiders", ".vscode-remote"].map((name) => join(homedir(), name, "data")),
+  ];
+  const windows = await inEach(editors, (editor) => foldersIn(join(editor, "User", "workspaceStorage")));
+  return inEach(windows, windowTranscripts);
 }
 
-export async function agentTranscripts(roots: string[]): Promise<Transcript[]> {
-  const codexSessions = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "sessions");
-  return (
-    await Promise.all([claudeTranscripts(roots), transcriptsIn(codexSessions, codex, true), copilotTranscripts(roots)])
-  ).flat();
-}
+/** Of every project on this machine. */
+export const agentTranscripts = async (): Promise<Transcript[]> =>
+  (await Promise.all([claudeTranscripts(), codexTranscripts(), copilotTranscripts()])).flat();

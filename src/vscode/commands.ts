@@ -5,7 +5,7 @@ import { castVote, fixDuplicateIds, retire, saveCounts } from "../app/decisions"
 import type { Vote } from "../engine/ports";
 import { openExcerpt } from "./excerpts";
 import { createFile, switchFile } from "./file-commands";
-import { change, reportErrors, withFileLimitConsent } from "./guards";
+import { change, reportErrors, withConsent } from "./guards";
 import { compareVersion, restoreFromHistory } from "./history-view";
 import { chooseModel } from "./model-picker";
 import { configuredBaseUrl } from "./model-settings";
@@ -43,8 +43,8 @@ export function registerCommands(services: Services): vscode.Disposable {
   }
 
   const commands: Record<string, (given: Argument) => unknown> = {
-    evolve: async (given) => (await createFile(at(given))) && (await runs()).startRun(services, "evolve"),
-    teach: async (given) => (await createFile(at(given))) && (await runs()).teach(services),
+    evolve: async () => (await runs()).evolve(services),
+    teach: async () => (await runs()).teach(services),
     evaluate: async () => (await runs()).startRun(services, "evaluate"),
     tidy: async () => (await runs()).tidy(services),
     prove: async (given) => (await import("./proof-commands")).prove(services, at(given), given.key),
@@ -56,8 +56,7 @@ export function registerCommands(services: Services): vscode.Disposable {
     resume: async () => (await runs()).resumeRun(services),
     stop: () => runner.stop(),
 
-    acceptAll: (given) =>
-      change(at(given), (project) => withFileLimitConsent((force) => acceptAny(project, "all", force))),
+    acceptAll: (given) => change(at(given), (project) => withConsent((force) => acceptAny(project, "all", force))),
     saveCounts: (given) => change(at(given), saveCounts),
     voteHelpful: (given) => vote(given, "helpful"),
     voteHarmful: (given) => vote(given, "harmful"),
@@ -77,7 +76,7 @@ export function registerCommands(services: Services): vscode.Disposable {
     mergeConflict: async (given) => (await upkeep()).mergeConflict(at(given)),
     installMergeDriver: async (given) => (await upkeep()).setUpMergeDriver(at(given), services),
 
-    switchFile: () => switchFile(sessions),
+    switchFile: () => switchFile(sessions, runner),
     createFile: (given) => createFile(at(given)),
     chooseModel: () => chooseModel(keys),
     setApiKey,

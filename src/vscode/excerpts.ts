@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Project } from "../app/project";
+import { exists } from "../repo/files";
 import { excerptPath } from "../store/state-folder";
 import { MAX_INSTRUCTION_MB, readText } from "../store/text-file";
 import { showText } from "./text-viewer";
@@ -8,5 +9,9 @@ export async function openExcerpt(
   { root }: Project,
   { episode, quote }: { episode: string; quote: string },
 ): Promise<void> {
-  await showText("Excerpt", await readText(excerptPath(root, basename(episode)), MAX_INSTRUCTION_MB), quote);
+  const path = excerptPath(root, basename(episode));
+  const text = (await exists(path))
+    ? await readText(path, MAX_INSTRUCTION_MB)
+    : `Only the quote is still kept here.\n\n${quote}\n`;
+  await showText("Excerpt", text, quote);
 }

@@ -1,7 +1,7 @@
 // The guards around everything that the user can start.
 import * as vscode from "vscode";
 import type { Project } from "../app/project";
-import { OverFileLimit } from "../app/write";
+import { NeedsConsent } from "../app/write";
 import { KeyRefused, messageOf, UserError } from "../engine/errors";
 import { withoutLinks } from "./markdown";
 import type { Session } from "./session";
@@ -32,11 +32,11 @@ export async function change(session: Session, work: (project: Project) => Promi
   }
 }
 
-export async function withFileLimitConsent(write: (force: boolean) => Promise<unknown>): Promise<void> {
+export async function withConsent(write: (force: boolean) => Promise<unknown>): Promise<void> {
   try {
     await write(false);
   } catch (error) {
-    if (!(error instanceof OverFileLimit)) throw error;
+    if (!(error instanceof NeedsConsent)) throw error;
     if (await vscode.window.showWarningMessage(error.message, { modal: true }, "Accept Anyway")) await write(true);
   }
 }

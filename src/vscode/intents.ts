@@ -6,17 +6,17 @@ import { bulletKey } from "../engine/keys";
 import type { Intent, Update } from "../protocol/messages";
 import { revealLine } from "./documents";
 import { openExcerpt } from "./excerpts";
-import { change, withFileLimitConsent } from "./guards";
+import { change, withConsent } from "./guards";
 import type { Sessions } from "./sessions";
 
 export async function carryOut(
-  intent: Exclude<Intent, { type: "browse" }>,
+  intent: Exclude<Intent, { type: "browse" | "answer" }>,
   sessions: Sessions,
 ): Promise<Update | void> {
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
   const session = sessions.requireActive();
   const acceptChosen = (chosen: Acceptance[]): Promise<void> =>
-    change(session, (project) => withFileLimitConsent((force) => acceptAny(project, chosen, force)));
+    change(session, (project) => withConsent((force) => acceptAny(project, chosen, force)));
   switch (intent.type) {
     case "inspect": {
       const [{ proposalDetails }, { suggestPlace }] = await Promise.all([

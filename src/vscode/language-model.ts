@@ -6,7 +6,7 @@ import { estimateTokens } from "../playbook/measure";
 
 const JUSTIFICATION = "ACE Playbook uses it to learn rules for your instruction file.";
 
-const PROMPT_REFUSED = /exceeds token limit|off_topic|Responsible AI/;
+const PROMPT_REFUSED = /off_topic|Responsible AI/;
 
 export const languageModelName = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
@@ -31,7 +31,7 @@ export async function createLanguageModel(names: Record<Role, string>): Promise<
         ) {
           throw new CallFailed(
             `The prompt is longer than the ${model.maxInputTokens} tokens that ${model.name} reads.`,
-            { permanent: true },
+            { permanent: true, tooLong: true, contextTokens: model.maxInputTokens },
           );
         }
         const response = await model.sendRequest(
@@ -66,5 +66,7 @@ function classify(error: unknown, name: string): Error {
   };
   const reason = error instanceof vscode.LanguageModelError ? reasons[error.code] : undefined;
   if (reason) return new ModelUnavailable(reason);
-  return new CallFailed(`${name} failed: ${messageOf(error)}`, { permanent: PROMPT_REFUSED.test(messageOf(error)) });
+  const message = messageOf(error);
+  const tooLong = message.includes("exceeds token limit");
+  return new CallFailed(`${name} failed: ${message}`, { tooLong, permanent: tooLong || PROMPT_REFUSED.test(message) });
 }

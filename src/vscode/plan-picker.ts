@@ -7,6 +7,7 @@ import type { Project } from "../app/project";
 import type { Role } from "../engine/ports";
 import { plural } from "../protocol/format";
 import { chooseAgent } from "./agent-picker";
+import { conversationRows, type Row } from "./conversation-rows";
 import type { Keys } from "./keys";
 import { withoutLinks } from "./markdown";
 import { chooseModel } from "./model-picker";
@@ -15,11 +16,6 @@ import { planWithinBudget } from "./over-budget";
 import type { Session } from "./session";
 import { onlyScores, pickSource, sourceLabel } from "./source-picker";
 import { showText } from "./text-viewer";
-
-interface Row extends vscode.QuickPickItem {
-  /** Changes the request. A row without it starts the run. */
-  adjust?: () => unknown;
-}
 
 const MODES = {
   offline: "Keep the version that scores best on the dev tasks",
@@ -49,7 +45,8 @@ export async function confirmPlan(
       project,
       Object.assign(request, { agent: request.kind === "study" ? undefined : configuredAgent() }),
     );
-    if (plan?.calls === 0)
+    // With nothing new, the user may still want another source, or a second reading.
+    if (plan?.calls === 0 && plan.kind !== "study")
       return void vscode.window.showInformationMessage(withoutLinks([plan.summary, ...plan.notes].join(" ")));
     if (!plan) return undefined;
     // A task with a check is nearly always meant for an agent.
@@ -61,9 +58,7 @@ export async function confirmPlan(
     const model = plan.roles.length > 0 && (await requireModel(keys, plan.roles));
     if (model === undefined) return undefined;
     const title = `ACE: ${TITLES[plan.kind] ?? "Evolve"} ${project.file.name}`;
-    const placeHolder = onlyScores(plan.kind)
-      ? "This only measures, and changes nothing"
-      : `Nothing in ${project.file.name} changes until you accept it`;
+    const placeHolder = promiseOf(plan, project);
     const row = await vscode.window.showQuickPick(rowsOf(plan, request, model, project, keys), {
       title,
       placeHolder,
@@ -74,15 +69,12 @@ export async function confirmPlan(
   }
 }
 
-async function askCap({ settings }: RunRequest): Promise<void> {
-  const validateInput = (value: string): string | undefined =>
-    /^[1-9]\d{0,5}$/.test(value) ? undefined : "Give a whole number of 1 or more.";
-  const cap = await vscode.window.showInputBox({
-    prompt: "How many turns may this run read? Each takes one call.",
-    value: String(settings.maxEpisodes),
-    validateInput,
-  });
-  if (cap) settings.maxEpisodes = Number(cap);
+function promiseOf({ kind, calls, summary }: Plan, { file }: Project): string {
+  if (calls === 0) return summary;
+  if (onlyScores(kind)) return "This only measures, and changes nothing";
+  return file.isPlanned
+    ? `${file.name} is created only when you accept a proposal`
+    : `Nothing in ${file.name} changes until you accept it`;
 }
 
 async function changeSource(project: Project, request: RunRequest): Promise<void> {
@@ -110,12 +102,13 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice | false, pro
       adjust: () => (settings.labels = !settings.labels),
     },
   ];
+  const start: Row = {
+    label: plan.votesOnly ? "$(play) Start, collecting votes only" : "$(play) Start",
+    description: `about ${plural(plan.calls, plan.agent ? "call" : "model call")}`,
+    detail: plan.summary,
+  };
   return [
-    {
-      label: plan.votesOnly ? "$(play) Start, collecting votes only" : "$(play) Start",
-      description: `about ${plural(plan.calls, plan.agent ? "call" : "model call")}`,
-      detail: plan.summary,
-    },
+    ...(plan.calls > 0 ? [start] : []),
     ...plan.notes.map((note) => ({ label: `$(info) ${note}`, adjust: () => undefined })),
     { label: "change", kind: vscode.QuickPickItemKind.Separator },
     { label: `$(checklist) Source: ${sourceLabel(request)}`, adjust: () => changeSource(project, request) },
@@ -130,11 +123,9 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice | false, pro
         ]),
     ...(model ? [modelRow(model, plan, keys)] : []),
     ...(plan.kind === "evolve" ? learning : []),
-    ...(plan.kind === "study"
-      ? [{ label: `$(dashboard) Cap: ${plural(settings.maxEpisodes, "turn")}`, adjust: () => askCap(request) }]
-      : []),
+    ...(plan.kind === "study" ? conversationRows(plan, request, project) : []),
     ...(plan.preview
-      ? [{ label: "$(eye) Preview the exact text", adjust: () => showText("Preview", plan.preview!) }]
+      ? [{ label: "$(eye) Preview what is sent", adjust: () => showText("Preview", plan.preview!()) }]
       : []),
   ];
 }

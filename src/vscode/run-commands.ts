@@ -1,20 +1,57 @@
 // The commands that call a model. Loaded on first use, with the engine and the readers.
+import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
 import { requestToResume } from "../app/past-runs";
 import type { Plan, RunRequest } from "../app/plan";
 import { planRun } from "../app/planner";
 import { NO_MODEL } from "../app/models";
 import { plural } from "../protocol/format";
-import type { Project } from "../app/project";
+import { Project } from "../app/project";
 import { executeRun, type RunEnd } from "../app/run";
-import { consentToCode, consentToRun, consentToSend } from "./consent";
+import { fileForAgents } from "../app/runs/conversations/new-file";
+import { plannedFile, type NewFileName } from "../store/planned-file";
+import { consentToCode, consentToRun } from "./consent";
+import { editorDocuments } from "./documents";
 import { requireTrust } from "./guards";
 import { configuredAgent, connectTo } from "./model-settings";
 import { planWithinBudget } from "./over-budget";
 import { confirmPlan, requireModel } from "./plan-picker";
+import { consentToSend } from "./send-consent";
 import type { Services } from "./services";
 import type { Session } from "./session";
-import { pickSource } from "./source-picker";
+import { pickSource, whileLooking } from "./source-picker";
+
+/** The session's project, or in a folder with no instruction file, one whose first acceptance creates it. */
+async function projectOrPlanned(
+  session: Session,
+  nameFor: (root: string) => Promise<NewFileName> | NewFileName,
+): Promise<Project> {
+  await session.refresh({ relocate: true });
+  if (session.current.state !== "no-file") return session.requireProject();
+  const root = await realpath(session.folder.uri.fsPath);
+  return new Project(root, plannedFile(root, await nameFor(root)), editorDocuments, () => session.noteChange());
+}
+
+function beginCommand({ sessions, runner, questions }: Services): Session {
+  requireTrust();
+  runner.assertIdle();
+  questions.dismiss();
+  return sessions.requireActive();
+}
+
+export async function evolve(services: Services): Promise<unknown> {
+  const session = beginCommand(services);
+  const forAgents = await whileLooking(() => projectOrPlanned(session, fileForAgents));
+  const choice = await pickSource(forAgents, "evolve", true);
+  if (!choice) return undefined;
+  const agent = choice.kind === "evolve" ? configuredAgent()?.agent : undefined;
+  const project =
+    choice.kind === "study" && !choice.source.log
+      ? forAgents
+      : await projectOrPlanned(session, (root) => (agent ? fileForAgents(root, agent) : "system.md"));
+  const request = { ...choice, settings: session.settings, votesOnly: false };
+  return carryOut(services, session, project, await confirmPlan(session, project, request, services.keys));
+}
 
 /** `extra` adds to the source that the user picks. */
 export function startRun(
@@ -24,15 +61,9 @@ export function startRun(
 ): Promise<unknown> {
   return runPlan(services, async (session, project) => {
     const choice = await pickSource(project, kind, true);
-    return (
-      choice &&
-      confirmPlan(
-        session,
-        project,
-        { ...choice, source: { ...choice.source, ...extra }, settings: session.settings, votesOnly: false },
-        services.keys,
-      )
-    );
+    if (!choice) return undefined;
+    const request = { ...choice, source: { ...choice.source, ...extra }, settings: session.settings, votesOnly: false };
+    return confirmPlan(session, project, request, services.keys);
   });
 }
 
@@ -72,43 +103,51 @@ export function promote(services: Services, line: number): Promise<unknown> {
   );
 }
 
-export function teach(services: Services): Promise<unknown> {
+export async function teach(services: Services): Promise<unknown> {
   const editor = vscode.window.activeTextEditor;
   const selection = editor?.document.getText(editor.selection).trim();
-  return runPlan(services, async (session, project) => {
-    const note = await vscode.window.showInputBox({
-      title: "ACE: Teach",
-      prompt: selection
-        ? "What should the agent learn from the selected text? Leave this empty if it speaks for itself."
-        : "What should the agent do differently?",
-      placeHolder: selection ? undefined : "We use pnpm here, never npm",
-      ignoreFocusOut: true,
-    });
-    if (note === undefined) return undefined;
-    return planWithinBudget(session, project, {
-      kind: "teach",
-      source: { note, selection },
-      settings: session.settings,
-      votesOnly: false,
-    });
+  const session = beginCommand(services);
+  const note = await vscode.window.showInputBox({
+    title: "ACE: Teach",
+    prompt: selection
+      ? "What should the agent learn from the selected text? Leave this empty if it speaks for itself."
+      : "What should the agent do differently?",
+    placeHolder: selection ? undefined : "We use pnpm here, never npm",
+    ignoreFocusOut: true,
   });
+  if (note === undefined) return undefined;
+  const project = await projectOrPlanned(session, fileForAgents);
+  const request: RunRequest = {
+    kind: "teach",
+    source: { note, selection },
+    settings: session.settings,
+    votesOnly: false,
+  };
+  return carryOut(services, session, project, await planWithinBudget(session, project, request));
 }
 
 export async function runPlan(
-  { sessions, runner, keys, memory }: Services,
+  services: Services,
   makePlan: (session: Session, project: Project) => Promise<Plan | undefined>,
 ): Promise<RunEnd | undefined> {
-  requireTrust();
-  runner.assertIdle();
-  const session = sessions.requireActive();
+  const session = beginCommand(services);
   const project = await session.requireProject();
-  const plan = await makePlan(session, project);
-  if (!plan) return undefined;
-  const choice = plan.roles.length > 0 && (await requireModel(keys, plan.roles));
+  return carryOut(services, session, project, await makePlan(session, project));
+}
+
+async function carryOut(
+  services: Services,
+  session: Session,
+  project: Project,
+  proposed?: Plan,
+): Promise<RunEnd | undefined> {
+  const { runner, keys, memory } = services;
+  if (!proposed) return undefined;
+  const choice = proposed.roles.length > 0 && (await requireModel(keys, proposed.roles));
   if (choice === undefined) return undefined;
-  const connection = choice ? await connectTo(choice, plan.roles, keys) : NO_MODEL;
-  if (!(await consentToSend(plan, connection.destination, memory))) return undefined;
-  if (!(await consentToRun(plan, memory))) return undefined;
+  const connection = choice ? await connectTo(choice, proposed.roles, keys) : NO_MODEL;
+  const plan = await consentToSend(services, project, proposed, connection.destination);
+  if (!plan || !(await consentToRun(plan, memory))) return undefined;
   return runner.run(session, (controls) =>
     executeRun(project, plan, {
       ...controls,

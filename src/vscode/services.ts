@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import type { Keys } from "./keys";
+import type { Questions } from "./questions";
 import type { Runner } from "./runner";
 import type { Sessions } from "./sessions";
 
@@ -7,6 +8,7 @@ import type { Sessions } from "./sessions";
 export interface Services {
   sessions: Sessions;
   runner: Runner;
+  questions: Questions;
   keys: Keys;
   extensionUri: vscode.Uri;
   /** Per workspace. */

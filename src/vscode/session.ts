@@ -13,6 +13,7 @@ import { readSettings, type Settings } from "../engine/settings";
 import { componentOf } from "../harness/components";
 import type { HarnessView } from "../protocol/views";
 import { findInstructionFile, isUsualName, nameIn } from "../store/instruction-file";
+import { readPlannedFile, settlePlanOn } from "../store/planned-file";
 import { editorDocuments, realPathOf } from "./documents";
 import { debounced, throttled } from "./timing";
 
@@ -44,8 +45,8 @@ export class Session implements vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "**/*"));
     const onFile = ({ fsPath }: vscode.Uri): void => {
       const name = basename(fsPath);
-      if (name === basename(this.project?.ledger.path ?? "") || name === ".ace" || name === "state")
-        this.afterLedgerEvent.request();
+      if (name === basename(this.project?.ledger.path ?? "") || [".ace", "state", "planned"].includes(name))
+        this.noteChange();
       else if (isUsualName(name) || name === basename(this.project?.file.path ?? this.chosenFile ?? ""))
         this.afterFileEvent.request();
       else if (this.project && componentOf(nameIn(folder.uri.fsPath, fsPath), layoutOf(this.project)))
@@ -92,6 +93,11 @@ export class Session implements vscode.Disposable {
     return this.configuration.get<string>("instructionFile")?.trim() || undefined;
   }
 
+  /** The state has changed. Where there was no project, a run may have planned a file. */
+  noteChange(): void {
+    (this.project ? this.afterLedgerEvent : this.afterFileEvent).request();
+  }
+
   owns(document: vscode.TextDocument): boolean {
     return this.project !== undefined && realPathOf(document) === this.project.file.path;
   }
@@ -116,12 +122,14 @@ export class Session implements vscode.Disposable {
   refresh({ relocate = false, fileChanged = false } = {}): Promise<void> {
     this.loading = this.loading.then(async () => {
       try {
-        if (relocate) await this.locate();
+        // A planned file can come to exist with any change.
+        const relocates = relocate || this.project?.file.isPlanned;
+        if (relocates) await this.locate();
         const { project } = this;
         const snapshot = await project?.snapshot();
         if (project && snapshot)
           this.current = { state: "ready", project, snapshot, harness: await harnessViews(project, snapshot.state) };
-        else if (relocate) this.current = { state: "no-file" };
+        else if (relocates) this.current = { state: "no-file" };
         // Only a change to the file counts: two windows that answered each other's records would never settle.
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
           await noteHead(this.current.project, this.current.snapshot);
@@ -137,10 +145,12 @@ export class Session implements vscode.Disposable {
     const root = await realpath(this.folder.uri.fsPath);
     // A repository's own settings can name the file, so the choice is not trusted to leave the workspace.
     const choice = this.chosenFile === undefined ? undefined : { path: this.chosenFile, trusted: false };
-    const file = await findInstructionFile(root, choice).catch((error: unknown) => {
+    const found = await findInstructionFile(root, choice).catch((error: unknown) => {
       this.project = undefined;
       throw error;
     });
+    if (found && !choice && vscode.workspace.isTrusted) await settlePlanOn(root, found);
+    const file = found ?? (await readPlannedFile(root));
     if (JSON.stringify(file) === JSON.stringify(this.project?.file)) return;
     this.project = file && new Project(root, file, editorDocuments, () => this.afterLedgerEvent.request());
     this.ledgerWatch?.dispose();

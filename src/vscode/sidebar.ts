@@ -8,6 +8,7 @@ import type { Browsing } from "../protocol/views";
 import { reportErrors } from "./guards";
 import { carryOut } from "./intents";
 import { loadPage } from "./page";
+import type { Questions } from "./questions";
 import type { Runner } from "./runner";
 import { pendingCount } from "./session";
 import type { Sessions } from "./sessions";
@@ -21,11 +22,13 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     private readonly extensionUri: vscode.Uri,
     private readonly sessions: Sessions,
     private readonly runner: Runner,
+    private readonly questions: Questions,
   ) {
     this.disposables = [
       vscode.window.registerWebviewViewProvider("ace.sidebar", this),
       sessions.onDidChange(() => this.sendWorkspace()),
       runner.onDidChange(() => this.sendRun()),
+      questions.onDidChange(() => this.sendQuestion()),
       runner.onDidStart(() => this.send({ type: "showProposals" })),
     ];
   }
@@ -44,6 +47,7 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       this.browsing = intent;
       return this.sendAll();
     }
+    if (intent.type === "answer") return this.questions.answer(intent.id, intent);
     const reply = await carryOut(intent, this.sessions);
     if (reply) this.send(reply);
   }
@@ -54,7 +58,12 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   private sendAll(): void {
     this.sendRun();
+    this.sendQuestion();
     this.sendWorkspace();
+  }
+
+  private sendQuestion(): void {
+    this.send({ type: "question", question: this.questions.open ?? null });
   }
 
   private sendRun(): void {

@@ -1,9 +1,11 @@
 // What a run should learn from.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import { findChatLogs, findUnread } from "../app/conversations";
 import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
+import { countUnread, findChatLogs, findConversations } from "../app/runs/conversations/find";
+import { readThemes } from "../app/runs/conversations/themes";
+import { messageOf } from "../engine/errors";
 import { plural } from "../protocol/format";
 import { nameIn } from "../store/instruction-file";
 import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../tasks/sources";
@@ -11,6 +13,8 @@ import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } 
 type Choice = Pick<RunRequest, "kind" | "source">;
 
 interface Item extends vscode.QuickPickItem {
+  /** It has nothing new, or cannot be read. */
+  isSpent?: boolean;
   choose(): Choice | Promise<Choice | undefined>;
 }
 
@@ -29,32 +33,29 @@ async function browse(root: string, filters: Record<string, string[]>): Promise<
   )?.[0]?.fsPath;
 }
 
+export const whileLooking = <T>(work: () => Promise<T>): Thenable<T> =>
+  vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Looking for conversations" }, work);
+
 async function conversationItems(project: Project): Promise<Item[]> {
-  const logs = (await findChatLogs(project.root)).map((log): Item => ({
-    label: `$(output) ${basename(log)}`,
-    description: "chat log",
-    choose: () => ({ kind: "study", source: { log } }),
-  }));
-  const options = { location: vscode.ProgressLocation.Window, title: "Looking for conversations" };
-  const unread = project.isForCodingAgent
-    ? await vscode.window.withProgress(options, () => findUnread(project))
-    : undefined;
-  if (!unread?.total) return logs;
-  const description =
-    unread.turns.length > 0
-      ? `${plural(unread.turns.length, "new turn")} in ${plural(unread.conversations, "conversation")}`
-      : "nothing new";
-  return [
-    {
-      label: "$(comment-discussion) Your agent conversations",
-      description,
-      choose: () => ({ kind: "study", source: {} }),
-    },
-    ...logs,
-  ];
+  const { root } = project;
+  const { read } = await readThemes(project);
+  async function itemFor(label: string, log?: string): Promise<Item[]> {
+    const choose = (): Choice => ({ kind: "study", source: { log } });
+    try {
+      const found = await findConversations(root, { log });
+      const unread = countUnread(found, read);
+      const description = unread > 0 ? plural(unread, "new conversation") : "nothing new";
+      return found.sources.length > 0 ? [{ label, description, isSpent: unread === 0, choose }] : [];
+    } catch (error) {
+      return [{ label, description: "cannot be read", detail: messageOf(error), isSpent: true, choose }];
+    }
+  }
+  const items = project.isForCodingAgent ? await itemFor("$(comment-discussion) Your agent conversations") : [];
+  for (const log of await findChatLogs(root)) items.push(...(await itemFor(`$(output) ${basename(log)}`, log)));
+  return items;
 }
 
-/** With `takeOnlyOne`, a workspace that has exactly one source is not asked. */
+/** With `takeOnlyOne`, a workspace that has exactly one source, with something in it, is not asked. */
 export async function pickSource(
   project: Project,
   wanted: RunRequest["kind"],
@@ -68,8 +69,8 @@ export async function pickSource(
     description: nameIn(root, dirname(filesOf(source)[0]!)),
     choose: () => ({ kind, source }),
   }));
-  const found = [...(learns ? await conversationItems(project) : []), ...taskItems];
-  if (takeOnlyOne && found.length === 1) return found[0]!.choose();
+  const found = [...(learns ? await whileLooking(() => conversationItems(project)) : []), ...taskItems];
+  if (takeOnlyOne && found.length === 1 && !found[0]!.isSpent) return found[0]!.choose();
 
   const pickTasks: Item = {
     label: "$(folder-opened) Pick a task file…",

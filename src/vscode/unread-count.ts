@@ -20,8 +20,12 @@ export function registerUnreadCount(sessions: Sessions, runner: Runner): vscode.
       current?.state === "ready" &&
       [...current.snapshot.state.runs.values()].some(({ started }) => started.kind === "study" && !started.source.log);
     if (!hasAsked || runner.live || !vscode.workspace.isTrusted) return item.hide();
-    const { findUnread } = await import("../app/conversations");
-    const { conversations } = await findUnread(current.project);
+    const [{ countUnread, findConversations }, { readThemes }] = await Promise.all([
+      import("../app/runs/conversations/find"),
+      import("../app/runs/conversations/themes"),
+    ]);
+    const { project } = current;
+    const conversations = countUnread(await findConversations(project.root), (await readThemes(project)).read);
     item.text = `$(comment-discussion) ${conversations} unread`;
     item.tooltip = `ACE has not learned from ${plural(conversations, "conversation")}. Claude Code deletes transcripts after 30 days.`;
     if (conversations > 0) item.show();

@@ -10,7 +10,7 @@ import { UserError } from "../engine/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../playbook/export";
 import { plural } from "../protocol/format";
 import { toWorkspaceEdit } from "./documents";
-import { change, withFileLimitConsent } from "./guards";
+import { change, withConsent } from "./guards";
 import { withoutIcons } from "./markdown";
 import type { Services } from "./services";
 import type { Session } from "./session";
@@ -83,7 +83,7 @@ async function pickPlace(project: Project, key: string): Promise<string | undefi
 export function acceptElsewhere(session: Session, key: string, named?: string): Promise<void> {
   return change(session, async (project) => {
     const file = named ?? (await pickPlace(project, key));
-    if (file) await withFileLimitConsent((force) => acceptInto(project, key, file, force));
+    if (file) await withConsent((force) => acceptInto(project, key, file, force));
   });
 }
 

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { anthropicEndpoint, claudeEnvironment, installAgent } from "../support/agent-clis";
 import { cli } from "../support/cli";
+import { answerPrompt } from "../support/conversation-model";
 import { failure } from "../support/endpoint";
 import { folder } from "../support/folder";
-import { answerPrompt, CORRECTION, installSamples, RULE } from "../support/transcripts";
+import { CORRECTION, installSamples, RULE } from "../support/transcripts";
 
 let claude;
 beforeAll(() => void (claude = installAgent("claude")), 600_000);
@@ -34,8 +35,11 @@ test(
     const { preview } = (await evolve("--preview")).json;
     expect(server.requests).toEqual([]);
 
-    expect((await evolve("--yes")).json.proposals).toMatchObject([{ content: RULE, quote: { text: CORRECTION } }]);
-    for (const part of preview.split(/^=== .* ===$/m).slice(1)) expect(prompts.join()).toContain(part.trim());
+    expect((await evolve("--yes")).json.proposals).toMatchObject([
+      { content: RULE, quote: { text: expect.stringContaining(CORRECTION) } },
+    ]);
+    for (const part of preview.split(/^=== .* ===$/m).slice(1))
+      expect(prompts.join("\n").replace(/\s+/g, " ")).toContain(part.trim().replace(/\s+/g, " "));
     expect((await evolve()).json.usage.calls).toBe(0);
     expect(readdirSync(join(home, ".claude", "projects"))).toHaveLength(1);
   },

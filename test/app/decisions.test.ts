@@ -4,7 +4,7 @@ import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../../src
 import { createDesk } from "../../src/app/desk";
 import { proposalDetails } from "../../src/app/details";
 import { diskDocuments } from "../../src/app/documents";
-import { noteHead, OverFileLimit } from "../../src/app/write";
+import { noteHead, NeedsConsent } from "../../src/app/write";
 import { applyEdits } from "../../src/playbook/edit";
 import { bulletKey } from "../../src/engine/keys";
 import { folder } from "../support/folder";
@@ -65,7 +65,7 @@ describe("the file", () => {
     await propose(["规则".repeat(170), "说明".repeat(170)]);
     const own = "文".repeat((31 * 1024) / 3);
     write("AGENTS.md", own);
-    await expect(accept(project, "all")).rejects.toThrow(OverFileLimit);
+    await expect(accept(project, "all")).rejects.toThrow(NeedsConsent);
     expect(text()).toBe(own);
     expect(await propose(["More."], project.limits())).toMatchObject([
       { kind: "refuse", reason: expect.stringContaining("32768 bytes") },

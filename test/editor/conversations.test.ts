@@ -1,12 +1,14 @@
 // Learning from transcripts in a real VS Code, on each kind of model.
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { expect, test } from "vitest";
 import { anthropicAnswers, claudeEnvironment, installAgent } from "../support/agent-clis";
+import { answerPrompt } from "../support/conversation-model";
 import { sharedEditor } from "../support/editor";
 import { completion, endpoint } from "../support/endpoint";
 import { folder } from "../support/folder";
-import { agent, answerPrompt, CORRECTION, installSamples, RULE, user, writeConversation } from "../support/transcripts";
+import { agent, CORRECTION, installSamples, RULE, user, writeConversation } from "../support/transcripts";
 
 /** An extension can offer a language model only from VS Code 1.104, which is code-server 4.104. */
 const canOfferModels = !(Number(process.env.ACE_CODE_SERVER_VERSION?.split(".")[1]) < 104);
@@ -35,39 +37,75 @@ function shop(files = { "CLAUDE.md": "# Shop\n" }) {
 
 async function startAndConsent(window, destination) {
   await window.pick("Start");
-  await window.dialog(destination, "Send");
+  await window.reply(destination, "Send");
   await window.sidebar.getByText("Run finished").waitFor({ timeout: 120_000 });
 }
 
-test("from no file to an accepted bullet, with a preview first and no second call", async () => {
+test("from no file to an accepted bullet, with a preview first, an agent left out and no second call", async () => {
   const server = await chatEndpoint();
-  const { root, read } = shop({ "README.md": "" });
+  const { root, path, read } = shop({ "README.md": "" });
   const window = await editor.open(root, "README.md", { baseUrl: server.baseUrl, model: "tiny" });
   const { sidebar, page } = window;
   await window.command("ACE: Evolve");
-  await window.pick("You have used Claude Code and Codex here");
-  await window.pick(/Start.*Read \d+ of \d+ new turns in 11 conversations/);
-  await window.dialog(server.origin, "Preview");
-  await window.line("Each Reflector call sends").waitFor();
+  await window.pick(/Start.*Read \d+ messages in \d+ conversations/);
+  await sidebar.getByRole("checkbox", { name: /^Codex/ }).click();
+  await window.reply(server.origin, "Preview");
+  await window.line("These are the Reflector's calls").waitFor();
+  await window.command("View: Show Explorer");
+  await window.showSidebar();
+  await window.snapshot("consent");
   expect(server.requests).toEqual([]);
-  await page.locator(".notification-toast").getByRole("button", { name: "Send" }).click();
+  await window.reply(server.origin, "Send");
 
   await sidebar.getByText("Run finished").waitFor();
   expect(await sidebar.getByRole("treeitem").innerText()).toMatch(
-    /Never edit files[^]*You said: never edit files under generated\/\s+2 conversations/,
+    /Never edit files[^]*You said: no, never edit files under generated[^]*You asked for this in 1 conversation/,
   );
+  expect(existsSync(path("AGENTS.md"))).toBe(false);
   await sidebar.locator(".quote").click();
   await window.line(`USER: no, ${CORRECTION}`).waitFor();
   await sidebar.getByRole("button", { name: "Accept All" }).click();
-  await expect.poll(() => read("AGENTS.md")).toContain(RULE);
+  await sidebar.getByText("Nothing to review").waitFor();
+  expect(read("AGENTS.md")).toContain(RULE);
 
   const calls = server.requests.length;
   await window.command("ACE: Evolve");
-  await page.getByText("Nothing is new since the last run.").first().waitFor();
+  await window.choice("Pick a chat log").waitFor();
+  await window.pick(/Your agent conversations.*nothing new/);
+  await window.pick("Read everything again");
+  await window.choice("Start").waitFor();
+  await page.keyboard.press("Escape");
   writeConversation(editor.home(), root, "later", [user("Hi"), agent("Hello")]);
   await page.reload();
   await page.locator(".statusbar").getByText("1 unread").waitFor({ timeout: 60_000 });
   expect(server.requests).toHaveLength(calls);
+});
+
+test("a question that was left open goes with the next command, and a chat log is asked about apart", async () => {
+  const server = await chatEndpoint();
+  const messages = ["user", "assistant"].map((role) => ({ role, content: "Hello" }));
+  const { root } = shop({
+    "CLAUDE.md": "",
+    ".ace/logs/support.jsonl": JSON.stringify({ messages, feedback: "Ask for a receipt" }),
+  });
+  const window = await editor.open(root, "CLAUDE.md", { baseUrl: server.baseUrl, model: "tiny" });
+  const question = window.sidebar.getByRole("dialog");
+  async function evolveOn(source) {
+    await window.command("ACE: Evolve");
+    await window.pick(source);
+    await question.waitFor({ state: "detached" });
+    await window.pick("Start");
+    await question.waitFor();
+  }
+  await window.showSidebar();
+  await evolveOn("Your agent conversations");
+  await evolveOn("Your agent conversations");
+  await question.getByRole("button", { name: "Send" }).dblclick();
+  await window.sidebar.getByText("Run finished").waitFor();
+  await evolveOn("support.jsonl");
+  await window.reply("all that your customers wrote", "Cancel");
+  await question.waitFor({ state: "detached" });
+  expect(server.requests).toHaveLength(2);
 });
 
 test.runIf(canOfferModels)(
@@ -78,7 +116,7 @@ test.runIf(canOfferModels)(
       return {
         body: breaks
           ? {
-              text: `{"key_insight": "Half a reply.", "quote": "${CORRECTION}"}`,
+              text: '{"themes": [{"lesson": "Half a reply.", "kind": "correction", "messages": [1]}]}',
               thenThrow: { message: "The stream broke." },
             }
           : { text: answerPrompt(body.prompt) },
@@ -94,7 +132,7 @@ test.runIf(canOfferModels)(
     expect(await window.sidebar.getByRole("treeitem").count()).toBe(0);
     await window.sidebar.getByRole("button", { name: "Show", exact: true }).click();
     expect(await window.sidebar.getByRole("treeitem").innerText()).toMatch(
-      /Your rule\s+ignored in 2 conversations[^]*You said: never edit/,
+      /Your rule\s+ignored in 2 conversations[^]*You said: no, never edit/,
     );
     expect(await (await window.hover("Never edit files")).innerText()).toMatch(
       /ignored in 2 conversations[^]*never edit files under generated/,
@@ -111,7 +149,7 @@ test.runIf(canOfferModels)("a language model with no quota left ends the run, wh
   const window = await editor.open(shop().root, "CLAUDE.md", settings);
   await window.command("ACE: Evolve");
   await window.pick("Start");
-  await window.dialog("scripted, through VS Code", "Send");
+  await window.reply("scripted, through VS Code", "Send");
   await window.sidebar.getByText(/Tiny has no quota left/).waitFor();
   expect(server.requests).toHaveLength(1);
   await window.sidebar.getByRole("button", { name: "Resume" }).click();
@@ -151,7 +189,7 @@ test("Teach turns a selection and a note into a proposal", async () => {
   await window.line("ERR_PNPM").dblclick({ position: { x: 20, y: 8 } });
   await window.command("ACE: Teach");
   await window.answer("selected text", "Use pnpm.");
-  await window.dialog("your note", "Send");
+  await window.reply("your note", "Send");
   await window.sidebar.locator(".row .text", { hasText: "Use pnpm." }).waitFor();
   expect(server.requests[0].raw).toContain("ERR_PNPM_LOCKFILE");
 });

@@ -75,7 +75,7 @@ test("Promote, from the hover of an ignored bullet", async () => {
   const window = await editor.open(root, "CLAUDE.md", { baseUrl: server.baseUrl, model: "m" });
   await window.showSidebar();
   await (await window.hover("err-00001")).locator("a", { hasText: "Promote" }).click();
-  await window.dialog("this rule", "Send");
+  await window.reply("this rule", "Send");
   await window.sidebar.getByText("not measured, replaces err-00001").hover();
   await window.snapshot("promote");
   await window.sidebar.getByTitle("Accept (A)").click();

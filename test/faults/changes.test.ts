@@ -8,7 +8,9 @@ import { chatLog } from "../../src/transcripts/chat-log";
 import { claudeCode } from "../../src/transcripts/claude-code";
 import { codex } from "../../src/transcripts/codex";
 import { copilotChat } from "../../src/transcripts/copilot-chat";
-import { episodesOf, survey } from "../../src/transcripts/survey";
+import { readTranscript } from "../../src/transcripts/conversation";
+import { copilotEvents } from "../../src/transcripts/copilot-events";
+import { episodeAt } from "../../src/transcripts/messages";
 import { folder } from "../support/folder";
 import { repository } from "../support/git";
 import { jsonl, region } from "../support/playbooks";
@@ -87,11 +89,11 @@ test("old runs lose their details, and no vote or proposal", async () => {
 test("no record, however odd, breaks a transcript reader", async () => {
   const { path, write } = folder();
   const names =
-    "type kind k v i message content text role payload item attachment files requests response feedback messages uuid timestamp is_error input output".split(
+    "type kind k v i message content text role payload item attachment files requests response feedback messages uuid timestamp is_error input output data parts tool_calls function toolUseResult answers operation git".split(
       " ",
     );
   const words =
-    "user assistant attachment instructions tool_result tool_use text message user_message function_call function_call_output session_meta requests constructor".split(
+    "user assistant attachment instructions tool_result tool_use text message user_message function_call function_call_output session_meta requests constructor queue-operation enqueue tool user.message".split(
       " ",
     );
   const { record } = fc.letrec((tie) => ({
@@ -119,11 +121,18 @@ test("no record, however odd, breaks a transcript reader", async () => {
   await fc.assert(
     fc.asyncProperty(
       fc.array(record, { maxLength: 8 }),
-      fc.constantFrom(claudeCode, codex, copilotChat, chatLog),
+      fc.constantFrom(claudeCode, codex, copilotChat, copilotEvents, chatLog),
       async (records, format) => {
         write("t.jsonl", jsonl([...start, ...records]));
-        const { turns, records: read, skipped } = await survey([{ path: path("t.jsonl"), format }], [], new Map());
-        expect([read + skipped, (await episodesOf(turns)).length]).toEqual([records.length + 1, turns.length]);
+        const {
+          conversations,
+          records: read,
+          skipped,
+        } = await readTranscript({ path: path("t.jsonl"), format }, "2020");
+        const texts = conversations.flatMap((conversation) =>
+          conversation.steps.flatMap((_, index) => episodeAt(conversation, index).remarks.map(({ text }) => text)),
+        );
+        expect([read + skipped, texts.filter((text) => typeof text !== "string")]).toEqual([records.length + 1, []]);
       },
     ),
   );

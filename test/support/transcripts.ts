@@ -8,7 +8,7 @@ export const CORRECTION = "never edit files under generated/";
 export const RULE = "Never edit files under generated/; change schema/ and run npm run codegen.";
 export const TESTS_BULLET = "[str-00001] helpful=2 harmful=0 :: Run the tests after every change to src/.";
 
-function put(path, text) {
+export function put(path, text) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 }
@@ -47,67 +47,53 @@ export const loaded = (content) => ({
   type: "attachment",
   attachment: { type: "instructions", files: [{ path: "CLAUDE.md", content }] },
 });
-export const ran = (command, output, failed = false) => [
-  { type: "assistant", message: { content: [{ type: "tool_use", name: "Bash", input: { command } }] } },
-  { type: "user", message: { content: [{ type: "tool_result", content: output, is_error: failed }] } },
-];
+export const call = (input, id, name = "Bash") => ({
+  type: "assistant",
+  message: { content: [{ type: "tool_use", id, name, input }] },
+});
+export const result = (content, is_error = false, tool_use_id) => ({
+  type: "user",
+  message: { content: [{ type: "tool_result", tool_use_id, content, is_error }] },
+});
+export const ran = (command, output, failed = false) => [call({ command }), result(output, failed)];
+export const refusal = (words) =>
+  result(
+    `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${words}`,
+    true,
+  );
 
-export function writeConversation(home, cwd, name, records, timestamp = "2020-02-01T00:00:00.000Z") {
+export function writeConversation(home, cwd, name, records, timestamp = "2020-02-01T00:00:00.000Z", gitBranch) {
   const path = join(claudeFolder(home, cwd), `${name}.jsonl`);
   put(
     path,
     jsonl(
       records
         .flat()
-        .map((record, index) => ({ parentUuid: null, ...record, uuid: `${name}-${index}`, cwd, timestamp })),
+        .map((record, index) => ({ parentUuid: null, ...record, uuid: `${name}-${index}`, cwd, gitBranch, timestamp })),
     ),
   );
   return path;
 }
 
-/** A scripted Reflector that finds the first of `lessons` whose quote is in the turn, and a Curator that adds each insight. */
-export function conversationRoles(lessons = { [CORRECTION]: RULE }) {
-  return {
-    reflector({ system, user }) {
-      const turn = user.slice(user.lastIndexOf("<turn>"));
-      const [quote = "", insight = ""] = Object.entries(lessons).find(([quote]) => turn.includes(quote)) ?? [];
-      const idOf = (text) =>
-        /^\[(\S+)\]/.exec(system.split("\n").find((line) => text && line.includes(text)) ?? "")?.[1];
-      const tags = [
-        { id: idOf(insight), tag: "ignored" },
-        { id: /AGENT/.test(user) && idOf("Run the tests after"), tag: "helpful" },
-      ];
-      return {
-        error_identification: "It did not know.",
-        key_insight: insight,
-        quote,
-        bullet_tags: tags.filter(({ id }) => id),
-      };
-    },
-    curator({ system, user }) {
-      const insights = [...user.matchAll(/Insight: (.*)/g)].map(([, content], index) => ({
-        content,
-        sources: [index + 1],
-      }));
-      const idOf = ({ content }) =>
-        /^\[(\S+)\]/.exec(system.split("\n").find((line) => line.endsWith(`] ${content}`)) ?? "")?.[1];
-      return {
-        operations: insights
-          .filter((item) => !idOf(item))
-          .map((item) => ({ type: "ADD", section: "common mistakes to avoid", ...item })),
-        repeats: insights.filter(idOf).map((item) => ({ id: idOf(item), sources: item.sources })),
-      };
-    },
-  };
+/** A Codex rollout of these payloads. */
+export function writeRollout(path, meta, payloads, timestamp = "2020-02-01T00:00:00.000Z") {
+  const records = [
+    { type: "session_meta", payload: meta },
+    ...payloads.map((payload) => ({ type: "event_msg", payload })),
+  ];
+  put(path, jsonl(records.map((record) => ({ timestamp, ...record }))));
+  return path;
 }
 
-/** For endpoints, which see one text and no role. */
-export function answerPrompt(prompt, roles = conversationRoles()) {
-  const [role, start] = prompt.includes("<diagnosis_1>")
-    ? ["curator", "<budget>"]
-    : ["reflector", /<previous_turn>|<turn>/];
-  const split = prompt.search(start);
-  return JSON.stringify(
-    split === -1 ? { status: "ok" } : roles[role]({ system: prompt.slice(0, split), user: prompt.slice(split) }),
-  );
-}
+export const codexTurn = (message) => [
+  { type: "user_message", message },
+  { type: "message", role: "assistant", content: [{ text: "Done." }] },
+];
+
+export const corrected = (words, ...before) => [
+  user("Add a package."),
+  ...before,
+  agent("Ran npm."),
+  user(words),
+  agent("Done."),
+];

@@ -6,7 +6,7 @@ import type { Evidence } from "../ports";
 import type { Task } from "../task";
 import { blocks } from "./blocks";
 import type { Attempt } from "./generator";
-import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
+import { arrayOf, bulletId, looseList, looseName, looseText, objectOf, readReply, STRING } from "./reply";
 
 export type Diagnosis = Pick<Evidence, "mistake" | "cause" | "approach" | "insight">;
 
@@ -30,27 +30,25 @@ const FOR_AGENTS = `This assistant is a coding agent, and <reasoning> is a trace
 
 const MAX_CONTRASTED_CHARS = 200;
 
-export const DIAGNOSIS_SCHEMA = {
+const DIAGNOSIS_SCHEMA = {
   error_identification: STRING,
   root_cause_analysis: STRING,
   correct_approach: STRING,
   key_insight: STRING,
 };
 
-export const tagsSchema = (tags: string[]): Record<string, unknown> =>
-  arrayOf(objectOf({ id: STRING, tag: { type: "string", enum: tags } }));
+const TAG = objectOf({ id: STRING, tag: { type: "string", enum: ["helpful", "harmful", "neutral"] } });
+const SCHEMA = objectOf({ ...DIAGNOSIS_SCHEMA, bullet_tags: arrayOf(TAG) });
 
-const SCHEMA = objectOf({ ...DIAGNOSIS_SCHEMA, bullet_tags: tagsSchema(["helpful", "harmful", "neutral"]) });
-
-export const ReflectorReply = z.object({
+const ReflectorReply = z.object({
   error_identification: looseText,
   root_cause_analysis: looseText,
   correct_approach: looseText,
   key_insight: looseText,
-  bullet_tags: looseList(z.object({ id: bulletId, tag: z.string().check(z.trim(), z.toLowerCase()) })),
+  bullet_tags: looseList(z.object({ id: bulletId, tag: looseName })),
 });
 
-export const toReflection = (reply: z.output<typeof ReflectorReply>): Reflection => ({
+const toReflection = (reply: z.output<typeof ReflectorReply>): Reflection => ({
   mistake: reply.error_identification,
   cause: reply.root_cause_analysis,
   approach: reply.correct_approach,

@@ -31,6 +31,17 @@ export function looseList<T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> {
   return z.pipe(z.optional(z.unknown()), z.transform(keepValid));
 }
 
+/** Numbers that a prompt gave, also where the reply writes them as "#12" or "T3". */
+export const looseNumbers = looseList(
+  z.pipe(
+    z.union([z.int(), z.string().check(z.regex(/^\D{0,8}\d+$/))]),
+    z.transform((value) => Number(String(value).replace(/^[^\d-]*/, ""))),
+  ),
+);
+
+/** One of a few words, in any case. */
+export const looseName = z.string().check(z.trim(), z.toLowerCase());
+
 export const bulletId = z.pipe(
   z.string(),
   z.transform((id) => id.replace(/[[\]\s]/g, "")),

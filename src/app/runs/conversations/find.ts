@@ -1,0 +1,150 @@
+// Which conversations a workspace has, and which of them are new. It makes no model call.
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { UserError } from "../../../engine/errors";
+import { createPacer } from "../../../engine/pacing";
+import { isInside } from "../../../engine/paths";
+import { groupBy } from "../../../playbook/groups";
+import { readLeftOut, writeLeftOut, type SourceName } from "../../../store/left-out";
+import { readIndex, writeIndex } from "../../../store/transcript-index";
+import { chatLog } from "../../../transcripts/chat-log";
+import { agentTranscripts, transcriptsIn } from "../../../transcripts/locate";
+import { scan, type ConversationEntry, type IndexEntry, type Scan } from "../../../transcripts/scan";
+import type { Transcript } from "../../../transcripts/steps";
+import { territoryOf } from "./territory";
+
+/** People do not open this many conversations with the same words and never reply. */
+const RUNS_OF_A_SCRIPT = 3;
+
+/** One transcript's telling of a conversation. A fork has one of its own. */
+export interface Copy extends ConversationEntry, SourceName {
+  transcript: Transcript;
+  modifiedAt: string;
+  cwd?: string;
+  branch?: string;
+}
+
+/** One agent's conversations in one checkout, or one chat log. */
+export interface Source extends SourceName {
+  conversations: number;
+  isLeftOut: boolean;
+}
+
+export interface Found {
+  isLog: boolean;
+  /** By conversation. Those that are left out are not here. */
+  conversations: Map<string, [Copy, ...Copy[]]>;
+  sources: Source[];
+  /** The conversations of the sources that are left out. */
+  withheld: Set<string>;
+  /** The number of conversations that a script started. */
+  scripted: number;
+  scan: Scan;
+}
+
+export type Selection = {
+  /** A chat log, or a folder of them. Without it, the agents' transcripts are read. */
+  log?: string;
+  /** Agents and folders to leave out, besides those that are stored. A list, in JSON. */
+  leaveOut?: string;
+};
+
+export const findChatLogs = async (root: string): Promise<string[]> =>
+  (await transcriptsIn(join(root, ".ace", "logs"), chatLog)).map(({ path }) => path);
+
+async function logTranscripts(path: string): Promise<Transcript[]> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found) throw new UserError(`${path} does not exist.`);
+  return found.isDirectory() ? transcriptsIn(path, chatLog) : [{ path, format: chatLog }];
+}
+
+async function scanWithIndex(root: string, log?: string): Promise<Scan> {
+  const known = await readIndex<IndexEntry>(root, log ?? "");
+  const result = await (log === undefined
+    ? scan(await agentTranscripts(), known, await territoryOf(root))
+    : scan(await logTranscripts(resolve(root, log)), known));
+  if ([...result.index].some(([path, entry]) => known.get(path) !== entry))
+    await writeIndex(root, log ?? "", result.index);
+  return result;
+}
+
+/** A name that matches nothing is a slip, and going on would send what the user meant to hold back. */
+function namedIn(root: string, copies: Copy[], name: string): Copy[] {
+  const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]+/g, " ");
+  const isAgent = ({ agent }: Copy): boolean => `${plain(agent)} `.startsWith(`${plain(name)} `);
+  const isFolder = ({ folder, cwd }: Copy): boolean =>
+    [folder, cwd].some((path) => path && isInside(resolve(root, name), path));
+  const named = copies.filter((copy) => isAgent(copy) || isFolder(copy));
+  if (named.length > 0) return named;
+  throw new UserError(`"${name}" is not an agent or a folder that has conversations here, so it cannot be left out.`);
+}
+
+const isSameSource = (a: SourceName, b: SourceName): boolean => a.agent === b.agent && a.folder === b.folder;
+
+export async function findConversations(root: string, { log, leaveOut = "[]" }: Selection = {}): Promise<Found> {
+  const result = await scanWithIndex(root, log);
+  if (log !== undefined && !result.ours.some(({ contents }) => contents.conversations.length > 0))
+    throw new UserError(
+      `${log} holds no conversation. ${result.ours.flatMap(({ contents }) => contents.problem ?? [])[0] ?? ""}`.trim(),
+    );
+  const pace = createPacer();
+  const all: Copy[] = [];
+  for (const { transcript, entry, contents } of result.ours) {
+    const { modifiedAt, cwd } = entry;
+    const shared = {
+      transcript,
+      modifiedAt,
+      cwd,
+      branch: contents.branch,
+      agent: transcript.format.name,
+      folder: entry.checkout!,
+    };
+    for (const conversation of contents.conversations) all.push({ ...conversation, ...shared });
+    await pace();
+  }
+  const scripts = groupBy(
+    all.filter(({ headlessOpening }) => headlessOpening),
+    ({ headlessOpening }) => headlessOpening!,
+  );
+  const scripted = new Set([...scripts.values()].filter((runs) => runs.length >= RUNS_OF_A_SCRIPT).flat());
+  const copies = all.filter((copy) => !scripted.has(copy));
+
+  const stored = await readLeftOut(root);
+  const leftOut = new Set([
+    ...copies.filter((copy) => stored.some((source) => isSameSource(source, copy))),
+    ...(JSON.parse(leaveOut) as string[]).flatMap((name) => namedIn(root, copies, name)),
+  ]);
+  const sources = [...groupBy(copies, (copy) => `${copy.agent} ${copy.folder} ${leftOut.has(copy)}`).values()].map(
+    (group) => {
+      const [{ agent, folder }] = group;
+      return {
+        agent,
+        folder,
+        conversations: new Set(group.map(({ id }) => id)).size,
+        isLeftOut: leftOut.has(group[0]),
+      };
+    },
+  );
+  return {
+    isLog: log !== undefined,
+    conversations: groupBy(
+      copies.filter((copy) => !leftOut.has(copy)),
+      ({ id }) => id,
+    ),
+    sources: sources.sort((a, b) => b.conversations - a.conversations),
+    withheld: new Set([...leftOut].map(({ id }) => id)),
+    scripted: scripted.size,
+    scan: result,
+  };
+}
+
+/** Stores the user's choice about these sources, and keeps their earlier ones about others. */
+export async function leaveOut(root: string, sources: Source[]): Promise<void> {
+  const others = (await readLeftOut(root)).filter((stored) => !sources.some((source) => isSameSource(source, stored)));
+  await writeLeftOut(root, [...others, ...sources.filter(({ isLeftOut }) => isLeftOut)]);
+}
+
+/** The conversations in which somebody has said something that no run has read. */
+export const countUnread = ({ conversations }: Found, read: Set<string>): number =>
+  [...conversations.values()].filter((copies) => copies.some(({ messages }) => messages.some((id) => !read.has(id))))
+    .length;

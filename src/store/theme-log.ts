@@ -1,0 +1,73 @@
+// What has been read of a history, and the themes found in it. Only runs need these, so they are kept beside the ledger.
+import { appendFile } from "node:fs/promises";
+import * as z from "zod/mini";
+import type { ThemeChange } from "../engine/from-conversations/ports";
+import { THEME_KINDS, type Theme } from "../engine/from-conversations/themes";
+import { createPacer } from "../engine/pacing";
+import { readJsonLines } from "./json-lines";
+import { Quote } from "./records";
+import { prepareToWrite, themesPath, toStateJson } from "./state-folder";
+
+const text = z.string();
+const MARKS_PER_LINE = 2000;
+
+// Later releases must read whatever this accepts.
+const Line = z.object({
+  read: z.optional(z.array(text)),
+  unread: z.optional(z.array(text)),
+  joined: z.optional(z.array(text)),
+  themes: z.optional(
+    z.array(
+      z.object({
+        key: text,
+        kind: z.enum(THEME_KINDS),
+        lesson: text,
+        stage: z.enum(["loose", "open", "curated"]),
+        citations: z
+          .array(
+            z.object({ source: text, label: text, context: text, quote: Quote, needsContext: z.optional(z.boolean()) }),
+          )
+          .check(z.minLength(1)),
+      }),
+    ),
+  ),
+});
+
+export interface ThemeLog {
+  read: Set<string>;
+  /** A theme that another has taken in is undefined. */
+  themes: Map<string, Theme | undefined>;
+}
+
+export function applyChange(log: ThemeLog, { read = [], unread = [], themes = [], joined = [] }: ThemeChange): void {
+  for (const mark of unread) log.read.delete(mark);
+  for (const mark of read) log.read.add(mark);
+  for (const theme of themes) log.themes.set(theme.key, theme);
+  for (const key of joined) log.themes.set(key, undefined);
+}
+
+/** A line that cannot be read only costs a second reading, so it is passed over. */
+export async function replayThemeLog(root: string, fileName: string, log: ThemeLog): Promise<void> {
+  for await (const line of readJsonLines(themesPath(root, fileName))) applyChange(log, Line.safeParse(line).data ?? {});
+}
+
+/** The themes go first, so that a crash cannot leave a message marked as read without them. */
+export async function appendToThemeLog(root: string, fileName: string, change: ThemeChange): Promise<void> {
+  const { read = [], unread = [], themes = [], joined = [] } = change;
+  if (read.length + unread.length + themes.length + joined.length === 0) return;
+  const pace = createPacer();
+  const written: string[] = [];
+  for (const theme of themes) {
+    written.push(toStateJson(theme));
+    await pace();
+  }
+  const lines = [`{"themes":[${written.join(",")}],"joined":${JSON.stringify(joined)}}`];
+  for (const [name, marks] of Object.entries({ unread, read })) {
+    for (let start = 0; start < marks.length; start += MARKS_PER_LINE)
+      lines.push(JSON.stringify({ [name]: marks.slice(start, start + MARKS_PER_LINE) }));
+  }
+  const path = themesPath(root, fileName);
+  await prepareToWrite(root, path);
+  // The first line end closes a line that a crash cut short.
+  await appendFile(path, `\n${lines.join("\n")}\n`);
+}
