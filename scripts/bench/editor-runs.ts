@@ -62,17 +62,17 @@ async function onTranscripts(window: Window, root: string): Promise<Row[]> {
   await window.showSidebar();
   async function learn(): Promise<void> {
     await window.pick("Start");
-    await window.dialog("conversations", "Send");
+    await window.reply("conversations", "Send");
   }
   async function promote(): Promise<void> {
     await sidebar.getByRole("tab", { name: "Playbook" }).click();
     await sidebar.getByRole("button", { name: "Promote to a hook or a skill" }).click();
-    await window.dialog("this rule", "Send");
+    await window.reply("this rule", "Send");
   }
   const plan = (): Promise<void> => window.command("ACE: Evolve");
   return [
     await time(window, root, "Planning, 1 GB of transcripts", plan, () => window.choice("Start").waitFor()),
-    await time(window, root, "Learning, 40 turns", () => plan().then(learn), shown(window, "Run finished")),
+    await time(window, root, "Learning from them", () => plan().then(learn), shown(window, "Run finished")),
     await time(window, root, "Promote", promote, shown(window, "Promotion finished")),
   ];
 }
@@ -84,11 +84,10 @@ async function withIgnoredBullet(): Promise<string> {
     "CLAUDE.md": `<!-- ace:playbook -->\n[${bullet.id}] helpful=0 harmful=0 :: ${bullet.content}\n<!-- /ace:playbook -->\n`,
   });
   const quote = { text: "never force push", speaker: "user", episode: "e", at: "2020-01-01" } as const;
-  await createDesk(new Project(root, (await findInstructionFile(root))!, diskDocuments)).noteCuration({
-    settled: [],
-    waiting: [],
-    sightings: [{ rule: bulletKey(bullet), source: "c", label: "Codex", quote, loaded: true }],
-  });
+  await createDesk(new Project(root, (await findInstructionFile(root))!, diskDocuments)).noteReading(
+    [],
+    [{ rule: bulletKey(bullet), source: "c", label: "Codex", quote, loaded: true }],
+  );
   return root;
 }
 

@@ -69,7 +69,7 @@ async function measure(workbench: Workbench, name: string, bullets: number, worl
     },
     async Teach() {
       await window.answer("differently", "Be brief.");
-      await window.dialog("your note", "Send");
+      await window.reply("your note", "Send");
       await finished("Teaching finished");
     },
     "Import Playbook": () => window.pickFile(join(root, "other.txt")).then(() => sleep(3000)),

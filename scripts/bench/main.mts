@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { commands } from "./commands";
 import { editor } from "./editor";
 import { editorRuns } from "./editor-runs";
+import { histories } from "./histories";
 import { loop } from "./loop";
 import { proof } from "./proof";
 import { realModel } from "./real-model";
@@ -13,6 +14,7 @@ import type { Row } from "./support";
 import { transcripts } from "./transcripts";
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
+  histories,
   loop,
   editor,
   commands,

@@ -27,6 +27,10 @@ const REPLY = JSON.stringify({
   question: "Raise the number.",
   operations: [{ type: "ADD", section: "others", content: "Answer yes." }],
   edits: [EDIT],
+  themes: [{ lesson: "Answer yes.", kind: "correction", messages: [1, 2, 3] }],
+  groups: [],
+  decisions: [{ themes: [1], action: "add", content: "Answer yes." }],
+  votes: [],
 });
 
 export const AGENT_COMMAND = "cat skills/a.md >&2 && echo yes || echo no";

@@ -1,11 +1,12 @@
 // 1 GB of transcripts in Claude Code's format: the sample conversations, repeated with new ids and realistic outputs.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { findUnread } from "../../src/app/conversations";
 import { diskDocuments } from "../../src/app/documents";
 import { Project } from "../../src/app/project";
-import { planStudy } from "../../src/app/study-plan";
+import { findConversations } from "../../src/app/runs/conversations/find";
+import { planConversations } from "../../src/app/runs/conversations/plan";
 import { readSettings } from "../../src/engine/settings";
+import { END_MARKER, START_MARKER } from "../../src/playbook/syntax";
 import { findInstructionFile } from "../../src/store/instruction-file";
 import { put, round, scratch, timeCli, timeHere, type Row } from "./support";
 
@@ -14,6 +15,9 @@ const TOTAL_BYTES = 1e9;
 const FILES = 200;
 /** The samples' tool results are a line long; real ones hold files and logs. */
 const OUTPUT = String.raw`  const total = items.reduce((sum, item) => sum + item.price, 0);\n`.repeat(100);
+
+/** The samples' agent had this bullet, so turns are picked for it. */
+const PLAYBOOK = `${START_MARKER}\n[str-00001] helpful=2 harmful=0 :: Run the tests after every change to src/.\n${END_MARKER}\n`;
 
 export function writeTranscripts(home: string, root: string): number {
   const sample = readdirSync(SAMPLES)
@@ -34,7 +38,7 @@ export function writeTranscripts(home: string, root: string): number {
 }
 
 export async function transcripts(): Promise<Row[]> {
-  const [home, root] = [scratch(), scratch({ "CLAUDE.md": "# Shop\n" })];
+  const [home, root] = [scratch(), scratch({ "CLAUDE.md": PLAYBOOK })];
   const bytes = writeTranscripts(home, root);
   Object.assign(process.env, {
     HOME: home,
@@ -45,34 +49,27 @@ export async function transcripts(): Promise<Row[]> {
     APPDATA: "",
   });
   const project = new Project(root, (await findInstructionFile(root))!, diskDocuments);
-  const plan = (maxEpisodes?: number): ReturnType<typeof planStudy> =>
-    planStudy(project, {
-      kind: "study",
-      source: {},
-      votesOnly: false,
-      settings: readSettings((name) => (name === "maxEpisodes" ? maxEpisodes : undefined)),
-    });
+  const request = { kind: "study", source: {}, votesOnly: false, settings: readSettings(() => undefined) } as const;
 
   const preview = ["evolve", "--from", "transcripts", "--preview"];
   const cold = await timeCli(root, preview, home, ["--require", resolve("scripts/bench/peak-memory.cjs")]);
   const peakMB = round(Number(readFileSync(join(home, "peak"), "utf8")) / 1e6);
   rmSync(join(root, ".ace"), { recursive: true, force: true });
 
-  const first = await timeHere(() => plan());
-  const rescan = await timeHere(() => findUnread(project));
+  const first = await timeHere(() => planConversations(project, request));
+  const rescan = await timeHere(() => findConversations(root));
   const cli = await timeCli(root, preview, home);
-  const uncapped = await timeHere(() => plan(1e9));
-  const share = (text = ""): string => `${round((100 * text.length) / bytes, 4)}%`;
+  const sent = `${round((100 * first.result.preview!().length) / bytes, 2)}%`;
   return [
     {
       case: `first plan, ${round(bytes / 1e6)} MB`,
       seconds: first.seconds,
       stallMs: first.stallMs,
-      sent: share(first.result.preview),
+      sent,
+      plan: first.result.summary,
     },
-    { case: `rescan, ${rescan.result.total} turns`, seconds: rescan.seconds, stallMs: rescan.stallMs },
+    { case: "rescan", seconds: rescan.seconds, stallMs: rescan.stallMs },
     { case: "first plan, command line", seconds: cold.seconds, peakMB },
     { case: "next plan, command line", seconds: cli.seconds },
-    { case: "every turn, no cap", seconds: uncapped.seconds, sent: share(uncapped.result.preview) },
   ];
 }
