@@ -96,9 +96,10 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
   }
 
   /** The first call with a long prefix goes alone, so that the others find it in the provider's cache. */
-  async function afterWarmUp<T>({ role, system, send: own }: Prompt<T>, send: () => Promise<T>): Promise<T> {
+  async function afterWarmUp<T>({ role, system, send: own, canSplit }: Prompt<T>, send: () => Promise<T>): Promise<T> {
     // The Curator's prefix is mostly cached from its last round, and the next batch is waiting for it.
-    if (own || role === "curator" || system.length < CACHEABLE_CHARS) return send();
+    // Parts of a history are slow to answer and mostly their own text, so waiting would save little.
+    if (own || canSplit || role === "curator" || system.length < CACHEABLE_CHARS) return send();
     const prefix = `${role} ${promptDigest(system)}`;
     const firstCall = firstCalls.get(prefix);
     if (firstCall) return firstCall.then(send, send);

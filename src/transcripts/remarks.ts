@@ -8,6 +8,7 @@ import type { Step } from "./steps";
 
 /** Far wider than any remark, so that a secret is redacted whole before a cut can halve it. */
 const REDACTION_WINDOW = { user: 200_000, others: 20_000 };
+const MAX_COMMAND_CHARS = 60;
 const MAX_PRODUCT_REPLY_CHARS = 1000;
 
 interface Style {
@@ -61,9 +62,11 @@ export function remarksOf(step: Step, setting: Setting): Remark[] {
   if (!style) return [];
   const isWithheld = style.maxChars === 0 || (step.kind === "error" && touchesSecrets(step.about ?? ""));
   const text = isWithheld ? "" : (step.text ?? "");
+  const command =
+    step.kind === "prompt" && step.about ? `, WITH ${toLine(step.about, setting, MAX_COMMAND_CHARS)}` : "";
   const remark = ({ label, speaker, maxChars }: Style, text: string): Remark => {
     const limit = setting.fromStrangers && step.kind === "agent" ? MAX_PRODUCT_REPLY_CHARS : maxChars;
-    return { label, speaker, text: toLine(text, setting, limit, speaker) };
+    return { label: label + command, speaker, text: toLine(text, setting, limit, speaker) };
   };
   const { typed, report } = style.speaker === "user" ? splitReport(text) : { typed: text, report: "" };
   return [...(typed || !report ? [remark(style, typed)] : []), ...(report ? [remark(PASTED, report)] : [])];

@@ -142,6 +142,13 @@ describe("strangers", () => {
     expect(counts).toEqual([0, 0, 1]);
   });
 
+  test("one customer cannot have a rule flagged as ignored", async () => {
+    const { study, view, write } = await withLog([chat("a", "that is the old price")]);
+    write("CLAUDE.md", "- Look prices up.\n");
+    await study({ "old price": "Look prices up." }, { source });
+    expect((await view()).ignored).toEqual([]);
+  });
+
   test("a placeholder is never written, but the user can fill it in", async () => {
     const { study, view, project, text } = await withLog([
       chat("a", "I am jo@example.com", "Tell them where to write"),

@@ -5,7 +5,7 @@ import type { Desk, Sighting } from "../ports";
 import type { Rule } from "../rules";
 import type { Room } from "./parts";
 import type { NewConversations, OpenedEpisode, ThemeStore } from "./ports";
-import type { Citation } from "./themes";
+import { isWellFounded, type Citation } from "./themes";
 
 export interface Learning {
   run: RunContext;
@@ -24,12 +24,11 @@ export function episodeBudget(maxEpisodes: number): { forThemes: number; forVote
 
 /** A failure is cited for all conversations that had one like it, whatever its cause there, so only people's words count. */
 export function sightingsOf(rule: Rule, citations: Citation[], episodes: OpenedEpisode[]): Promise<Sighting[]> {
+  const said = citations.filter(({ quote }) => quote.speaker !== "tool");
   return Promise.all(
-    citations
-      .filter(({ quote }) => quote.speaker !== "tool")
-      .map(async ({ source, label, quote }) => {
-        const loaded = (await episodes.find(({ id }) => id === quote.episode)?.had(rule.content)) ?? false;
-        return { rule: rule.key, source, label, quote, loaded };
-      }),
+    (isWellFounded("correction", said) ? said : []).map(async ({ source, label, quote }) => {
+      const loaded = (await episodes.find(({ id }) => id === quote.episode)?.had(rule.content)) ?? false;
+      return { rule: rule.key, source, label, quote, loaded };
+    }),
   );
 }
