@@ -54,7 +54,8 @@ export function proposalBehind({ state, accepted }: Review, bullet: Bullet): Pro
 
 function originOf(review: Review, bullet: Bullet): BulletFacts["origin"] {
   const proposal = proposalBehind(review, bullet);
-  if (proposal?.counts) return { learned: false, summary: `Imported on ${proposal.at.slice(0, 10)}.` };
+  if (proposal?.counts && proposal.evidence.length === 0)
+    return { learned: false, summary: `Imported on ${proposal.at.slice(0, 10)}.` };
   if (!proposal) return { learned: false, summary: "Written by hand, or learned on another machine." };
   const { evidence, content, at } = proposal;
   const learned = `Learned on ${at.slice(0, 10)}`;

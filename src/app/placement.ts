@@ -4,6 +4,7 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix, resolve } from "node:path";
 import { admit } from "../engine/admission";
 import { UserError } from "../engine/errors";
+import type { Ruling } from "../engine/ports";
 import { lineEndNear } from "../playbook/lines";
 import { pathsIn } from "../playbook/references";
 import { exists, listFiles } from "../repo/files";
@@ -76,7 +77,7 @@ async function readyPersonalFile(project: Project): Promise<void> {
   if (await exists(root, PERSONAL_FILE)) return makePersonalFileItsOwn(project);
   // Once this file exists, Claude Code no longer reads AGENTS.md by itself.
   const hidesAgents =
-    (await exists(root, "AGENTS.md")) &&
+    (project.file.name === "AGENTS.md" || (await exists(root, "AGENTS.md"))) &&
     !(await exists(root, "CLAUDE.md")) &&
     !(await exists(root, ".claude/CLAUDE.md"));
   await writeFile(join(root, PERSONAL_FILE), `${PERSONAL_HEADING}\n${hidesAgents ? "\n@AGENTS.md\n" : ""}`, {
@@ -88,6 +89,33 @@ async function readyPersonalFile(project: Project): Promise<void> {
   await appendFile(exclude, `\n${PERSONAL_FILE}\n`);
 }
 
+/** No budget stands in the way, since these were admitted once. */
+function proposeIn(target: Project, proposals: PendingProposal[], heedsRejections: boolean): Promise<Ruling[]> {
+  const submissions = proposals.map(({ section, content, evidence, helpful, harmful }) => ({
+    type: "ADD",
+    section,
+    content,
+    evidence,
+    counts: { helpful, harmful },
+  }));
+  const limits = { tokenBudget: Infinity, editBudget: Infinity };
+  return createDesk(target).submit(randomUUID(), (candidate, nextNumber) =>
+    admit([submissions], heedsRejections ? candidate : { ...candidate, rejections: [] }, { ...limits, nextNumber }),
+  );
+}
+
+/** They stay pending, in the other file's list. */
+export async function moveProposals(from: Project, to: Project, proposals: PendingProposal[]): Promise<void> {
+  await proposeIn(to, proposals, true);
+  const moved = {
+    type: "rejected",
+    reason: `Moved to ${to.file.name}.`,
+    movedTo: to.file.name,
+    at: new Date().toISOString(),
+  } as const;
+  await from.transact(({ append }) => append(proposals.map(({ key }) => ({ ...moved, key }))));
+}
+
 /** The proposal takes its counts and evidence along, and gets an id of that file's. */
 export async function acceptInto(
   project: Project,
@@ -95,21 +123,22 @@ export async function acceptInto(
   fileName: string,
   force = false,
 ): Promise<{ file: string; id: string }> {
-  const { key, section, content, evidence, helpful, harmful } = findPending(await project.snapshot(), name);
+  const proposal = findPending(await project.snapshot(), name);
+  const { key, content } = proposal;
   const isPersonal = resolve(project.root, fileName) === join(project.root, PERSONAL_FILE);
   if (isPersonal) await readyPersonalFile(project);
-  const file = (await findInstructionFile(project.root, { path: fileName, trusted: false }))!;
+  const isOwnFile = resolve(project.root, fileName) === project.file.path;
+  const file =
+    isOwnFile && !isPersonal
+      ? project.file
+      : (await findInstructionFile(project.root, { path: fileName, trusted: false }))!;
   if (isPersonal && file.name !== PERSONAL_FILE)
     throw new UserError(`${PERSONAL_FILE} leads to ${file.name}. Save it, and try again.`);
   if (file.path === project.file.path)
     return { file: file.name, id: (await accept(project, [{ proposal: key }], force))[0]! };
 
   const target = new Project(project.root, file, project.documents);
-  const submission = { type: "ADD", section, content, evidence, counts: { helpful, harmful } };
-  // The user has chosen, so neither a budget nor an earlier rejection stands in the way.
-  const rulings = await createDesk(target).submit(randomUUID(), (candidate, nextNumber) =>
-    admit([[submission]], { ...candidate, rejections: [] }, { tokenBudget: Infinity, editBudget: 1, nextNumber }),
-  );
+  const rulings = await proposeIn(target, [proposal], false);
   const twin = (await target.snapshot()).pending.find((proposal) => proposal.content === content);
   if (!twin)
     throw new UserError(

@@ -10,7 +10,6 @@ import { parsePlaybook } from "../playbook/parse";
 import type { LiveRun } from "../protocol/views";
 import { nameIn } from "../store/instruction-file";
 import { openJournal } from "../store/journal";
-import { settlePlanOn } from "../store/planned-file";
 import type { RecordOf } from "../store/records";
 import { createDesk } from "./desk";
 import { contentFingerprint } from "./past-runs";
@@ -45,7 +44,6 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
   const source = Object.fromEntries(
     Object.entries(plan.source).flatMap(([name, value]) => (value ? [[name, portable(value)]] : [])),
   );
-  if (project.file.isPlanned) await settlePlanOn(project.root, project.file);
   await project.transact(({ append }) =>
     append([
       {
@@ -56,6 +54,7 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
         source,
         settings,
         votesOnly,
+        isFilePlanned: project.file.isPlanned,
         models,
         at: new Date().toISOString(),
       },

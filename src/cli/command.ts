@@ -1,10 +1,11 @@
 import { realpath } from "node:fs/promises";
 import { diskDocuments } from "../app/documents";
+import { adoptPlanned, plannedFile, plannedProjects } from "../app/planned-files";
 import { Project } from "../app/project";
+import type { Purpose } from "../app/runs/new-file";
 import { NeedsConsent } from "../app/write";
 import { UserError } from "../engine/errors";
 import { findInstructionFile } from "../store/instruction-file";
-import { plannedFile, readPlannedFile, settlePlanOn, type NewFileName } from "../store/planned-file";
 import type { Arguments, Flags } from "./flags";
 
 export interface Output {
@@ -31,21 +32,22 @@ export const printable = (text: string): string =>
 
 export const tell = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
 
-/** `toMake` gives the file that a first acceptance would create, for a command that can start from nothing. */
-export async function openProject(
-  args: Arguments,
-  toMake?: (root: string) => Promise<NewFileName> | NewFileName,
-): Promise<Project> {
+/** In a folder with no instruction file, a run with a `purpose` plans one. Other commands take the one planned last. */
+export async function openProject(args: Arguments, purpose?: Purpose): Promise<Project> {
   const root = await realpath(process.cwd());
   const path = args.text("file");
-  const found = await findInstructionFile(root, path === undefined ? undefined : { path, trusted: true });
-  if (found && path === undefined) await settlePlanOn(root, found);
-  const file = found ?? (await readPlannedFile(root)) ?? (toMake && plannedFile(root, await toMake(root)));
+  const file =
+    (await findInstructionFile(root, path === undefined ? undefined : { path, trusted: true })) ??
+    (purpose
+      ? plannedFile(root, await (await import("../app/runs/new-file")).fileToPlan(root, purpose))
+      : (await plannedProjects(root, diskDocuments))[0]?.file);
   if (!file)
     throw new UserError(
       "This folder has no CLAUDE.md, system.md or AGENTS.md. Create one, or name a file with --file.",
     );
-  return new Project(root, file, diskDocuments);
+  const project = new Project(root, file, diskDocuments);
+  if (!file.isPlanned && path === undefined) await adoptPlanned(project);
+  return project;
 }
 
 /** For `.catch` on an acceptance. */

@@ -59,9 +59,10 @@ export const conversations: Command = {
       import("../app/runs/conversations/overview"),
       import("../app/runs/conversations/themes"),
     ]);
-    const project = await openProject(args, () => "AGENTS.md");
-    const found = await findConversations(project.root, selectionFrom(args));
-    const overview = await overviewOf(found, (await readThemes(project)).read);
+    const selection = selectionFrom(args);
+    const project = await openProject(args, { kind: "study", source: selection });
+    const { read, quoted } = await readThemes(project);
+    const overview = await overviewOf(await findConversations(project.root, selection, [...quoted.values()]), read);
     return { json: overview, text: describe(overview) };
   },
 };

@@ -2,12 +2,11 @@ import type { RunRequest } from "../app/plan";
 import type { Project } from "../app/project";
 import { UserError } from "../engine/errors";
 import { describeSource, describeUsage } from "../protocol/run-wording";
-import type { NewFileName } from "../store/planned-file";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
 import { openProject, type Command } from "./command";
 import { SELECTION_FLAGS, selectionFrom } from "./conversation-commands";
 import type { Arguments } from "./flags";
-import { AGENT_FLAGS } from "./model-flags";
+import { AGENT_FLAGS, agentFrom } from "./model-flags";
 import {
   ACCEPT,
   describeScores,
@@ -40,9 +39,6 @@ export async function tasksFrom(args: Arguments, project: Project, advice: strin
   if (found && others.length === 0) return found;
   throw new UserError(`${found ? "There are several sets of tasks" : "There are no tasks in .ace/tasks"}. ${advice}`);
 }
-
-const fileForAgents = async (root: string, agent?: string): Promise<NewFileName> =>
-  (await import("../app/runs/conversations/new-file")).fileForAgents(root, agent);
 
 async function evolveRequest(args: Arguments, project: Project): Promise<RunRequest> {
   if (args.has("resume") && args.has("leaveOut"))
@@ -80,10 +76,9 @@ export const evolve: Command = {
     ...RUN_FLAGS,
   },
   async run(args) {
-    const isForAgents = args.text("from") === "transcripts" || args.has("agent");
-    const project = await openProject(args, (root) =>
-      isForAgents ? fileForAgents(root, args.text("agent")) : "system.md",
-    );
+    const kind = args.has("from") ? "study" : "evolve";
+    const purpose = { kind, source: selectionFrom(args), agent: agentFrom(args) } as const;
+    const project = await openProject(args, args.has("resume") ? undefined : purpose);
     const plan = await planFrom(args, project, await evolveRequest(args, project));
     if (!args.has("preview")) {
       const learned = await runToProposals(args, project, plan);
@@ -109,7 +104,7 @@ export const teach: Command = {
   operands: "NOTE",
   flags: { ...ACCEPT, ...RUN_FLAGS },
   async run(args) {
-    const project = await openProject(args, fileForAgents);
+    const project = await openProject(args, { kind: "teach", source: {} });
     return runToProposals(
       args,
       project,

@@ -185,6 +185,8 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     source: z.record(text, text),
     settings: z.record(text, z.unknown()),
     votesOnly: z.boolean(),
+    /** The instruction file did not exist. */
+    isFilePlanned: z.optional(z.boolean()),
     /** By role. */
     models: z.record(text, text),
     at: text,

@@ -11,10 +11,18 @@ import { prepareToWrite, themesPath, toStateJson } from "./state-folder";
 const text = z.string();
 const MARKS_PER_LINE = 2000;
 
+const Quoted = z.object({ id: text, agent: text, folder: text });
+
+/** A conversation that a theme quotes, and where it was held. */
+export type Quoted = z.output<typeof Quoted>;
+
+type Change = ThemeChange & { quoted?: Quoted[] };
+
 // Later releases must read whatever this accepts.
 const Line = z.object({
   read: z.optional(z.array(text)),
   unread: z.optional(z.array(text)),
+  quoted: z.optional(z.array(Quoted)),
   joined: z.optional(z.array(text)),
   themes: z.optional(
     z.array(
@@ -35,14 +43,19 @@ const Line = z.object({
 
 export interface ThemeLog {
   read: Set<string>;
+  quoted: Map<string, Quoted>;
   /** A theme that another has taken in is undefined. */
   themes: Map<string, Theme | undefined>;
 }
 
-export function applyChange(log: ThemeLog, { read = [], unread = [], themes = [], joined = [] }: ThemeChange): void {
+export function applyChange(
+  log: ThemeLog,
+  { read = [], unread = [], themes = [], joined = [], quoted = [] }: Change,
+): void {
   for (const mark of unread) log.read.delete(mark);
   for (const mark of read) log.read.add(mark);
   for (const theme of themes) log.themes.set(theme.key, theme);
+  for (const conversation of quoted) log.quoted.set(conversation.id, conversation);
   for (const key of joined) log.themes.set(key, undefined);
 }
 
@@ -52,8 +65,8 @@ export async function replayThemeLog(root: string, fileName: string, log: ThemeL
 }
 
 /** The themes go first, so that a crash cannot leave a message marked as read without them. */
-export async function appendToThemeLog(root: string, fileName: string, change: ThemeChange): Promise<void> {
-  const { read = [], unread = [], themes = [], joined = [] } = change;
+export async function appendToThemeLog(root: string, fileName: string, change: Change): Promise<void> {
+  const { read = [], unread = [], themes = [], joined = [], quoted = [] } = change;
   if (read.length + unread.length + themes.length + joined.length === 0) return;
   const pace = createPacer();
   const written: string[] = [];
@@ -61,7 +74,9 @@ export async function appendToThemeLog(root: string, fileName: string, change: T
     written.push(toStateJson(theme));
     await pace();
   }
-  const lines = [`{"themes":[${written.join(",")}],"joined":${JSON.stringify(joined)}}`];
+  const lines = [
+    `{"themes":[${written.join(",")}],"joined":${JSON.stringify(joined)},"quoted":${JSON.stringify(quoted)}}`,
+  ];
   for (const [name, marks] of Object.entries({ unread, read })) {
     for (let start = 0; start < marks.length; start += MARKS_PER_LINE)
       lines.push(JSON.stringify({ [name]: marks.slice(start, start + MARKS_PER_LINE) }));

@@ -76,7 +76,7 @@ export function registerCommands(services: Services): vscode.Disposable {
     mergeConflict: async (given) => (await upkeep()).mergeConflict(at(given)),
     installMergeDriver: async (given) => (await upkeep()).setUpMergeDriver(at(given), services),
 
-    switchFile: () => switchFile(sessions, runner),
+    switchFile: () => switchFile(sessions),
     createFile: (given) => createFile(at(given)),
     chooseModel: () => chooseModel(keys),
     setApiKey,

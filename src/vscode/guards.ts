@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 import type { Project } from "../app/project";
 import { NeedsConsent } from "../app/write";
 import { KeyRefused, messageOf, UserError } from "../engine/errors";
+import { exists } from "../repo/files";
+import { revealLine } from "./documents";
 import { withoutLinks } from "./markdown";
 import type { Session } from "./session";
 
@@ -26,7 +28,9 @@ export function requireTrust(): void {
 export async function change(session: Session, work: (project: Project) => Promise<unknown>): Promise<void> {
   requireTrust();
   try {
-    await work(await session.requireProject());
+    const project = await session.requireProject();
+    await work(project);
+    if (project.file.isPlanned && (await exists(project.file.path))) await revealLine(project.file.path);
   } finally {
     await session.refresh();
   }

@@ -32,19 +32,18 @@ export async function requireModel(keys: Keys, roles: Role[]): Promise<ModelChoi
   return configuredModel(roles) ?? ((await chooseModel(keys)) ? configuredModel(roles) : undefined);
 }
 
+/** In a folder with no instruction file, the project depends on the source and the agent. */
 export async function confirmPlan(
   session: Session,
-  project: Project,
+  projectFor: (request: RunRequest) => Promise<Project> | Project,
   request: RunRequest,
   keys: Keys,
 ): Promise<Plan | undefined> {
   if (request.kind === "harness" && !configuredAgent() && !(await chooseAgent(request.kind))) return undefined;
   for (let hasAskedForAgent = false; ;) {
-    const plan = await planWithinBudget(
-      session,
-      project,
-      Object.assign(request, { agent: request.kind === "study" ? undefined : configuredAgent() }),
-    );
+    request.agent = request.kind === "study" ? undefined : configuredAgent();
+    const project = await projectFor(request);
+    const plan = await planWithinBudget(session, project, request);
     // With nothing new, the user may still want another source, or a second reading.
     if (plan?.calls === 0 && plan.kind !== "study")
       return void vscode.window.showInformationMessage(withoutLinks([plan.summary, ...plan.notes].join(" ")));

@@ -8,8 +8,8 @@ import { NO_MODEL } from "../app/models";
 import { plural } from "../protocol/format";
 import { Project } from "../app/project";
 import { executeRun, type RunEnd } from "../app/run";
-import { fileForAgents } from "../app/runs/conversations/new-file";
-import { plannedFile, type NewFileName } from "../store/planned-file";
+import { plannedFile } from "../app/planned-files";
+import { fileToPlan, type Purpose } from "../app/runs/new-file";
 import { consentToCode, consentToRun } from "./consent";
 import { editorDocuments } from "./documents";
 import { requireTrust } from "./guards";
@@ -22,14 +22,12 @@ import type { Session } from "./session";
 import { pickSource, whileLooking } from "./source-picker";
 
 /** The session's project, or in a folder with no instruction file, one whose first acceptance creates it. */
-async function projectOrPlanned(
-  session: Session,
-  nameFor: (root: string) => Promise<NewFileName> | NewFileName,
-): Promise<Project> {
+async function projectFor(session: Session, purpose: Purpose): Promise<Project> {
   await session.refresh({ relocate: true });
-  if (session.current.state !== "no-file") return session.requireProject();
+  if (!session.hasNoFile) return session.requireProject();
   const root = await realpath(session.folder.uri.fsPath);
-  return new Project(root, plannedFile(root, await nameFor(root)), editorDocuments, () => session.noteChange());
+  const file = plannedFile(root, await whileLooking(() => fileToPlan(root, purpose)));
+  return new Project(root, file, editorDocuments, () => session.noteChange());
 }
 
 function beginCommand({ sessions, runner, questions }: Services): Session {
@@ -41,16 +39,11 @@ function beginCommand({ sessions, runner, questions }: Services): Session {
 
 export async function evolve(services: Services): Promise<unknown> {
   const session = beginCommand(services);
-  const forAgents = await whileLooking(() => projectOrPlanned(session, fileForAgents));
-  const choice = await pickSource(forAgents, "evolve", true);
+  const choice = await pickSource(await projectFor(session, { kind: "study", source: {} }), "evolve", true);
   if (!choice) return undefined;
-  const agent = choice.kind === "evolve" ? configuredAgent()?.agent : undefined;
-  const project =
-    choice.kind === "study" && !choice.source.log
-      ? forAgents
-      : await projectOrPlanned(session, (root) => (agent ? fileForAgents(root, agent) : "system.md"));
   const request = { ...choice, settings: session.settings, votesOnly: false };
-  return carryOut(services, session, project, await confirmPlan(session, project, request, services.keys));
+  const plan = await confirmPlan(session, (purpose) => projectFor(session, purpose), request, services.keys);
+  return plan && carryOut(services, session, await projectFor(session, plan), plan);
 }
 
 /** `extra` adds to the source that the user picks. */
@@ -63,7 +56,7 @@ export function startRun(
     const choice = await pickSource(project, kind, true);
     if (!choice) return undefined;
     const request = { ...choice, source: { ...choice.source, ...extra }, settings: session.settings, votesOnly: false };
-    return confirmPlan(session, project, request, services.keys);
+    return confirmPlan(session, () => project, request, services.keys);
   });
 }
 
@@ -116,7 +109,7 @@ export async function teach(services: Services): Promise<unknown> {
     ignoreFocusOut: true,
   });
   if (note === undefined) return undefined;
-  const project = await projectOrPlanned(session, fileForAgents);
+  const project = await projectFor(session, { kind: "teach", source: {} });
   const request: RunRequest = {
     kind: "teach",
     source: { note, selection },

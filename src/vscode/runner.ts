@@ -41,7 +41,8 @@ export class Runner implements vscode.Disposable {
       return await work({ signal: this.controller.signal, onProgress });
     } finally {
       show.dispose();
-      await session.refresh();
+      // A file may have come to exist in the place of the one that the run had planned.
+      await session.refresh({ relocate: true });
       this.controller = this.live = undefined;
       this.changed.fire();
       void vscode.commands.executeCommand("setContext", "ace.running", false);

@@ -37,12 +37,12 @@ function questionFor({ kind, source, sources }: Plan, destination: string): Ques
   return source.log === undefined
     ? {
         title: `Send your conversations to ${destination}?`,
-        detail: `That is all that you typed in them, your instruction file, and some of the agent's words, commands and errors. ${REDACTION}`,
+        detail: `That is all that you typed in them, the instruction files of this workspace, and some of the agent's words, commands and errors. ${REDACTION}`,
         options: sources.map(optionOf),
       }
     : {
         title: `Send ${basename(source.log)} to ${destination}?`,
-        detail: `That is all that your customers wrote, your feedback and instruction file, and some replies, tool calls and errors. Emails, phone numbers and secrets are removed first. Names and addresses are not.`,
+        detail: `That is all that your customers wrote, your feedback and instruction files, and some replies, tool calls and errors. Emails, phone numbers and secrets are removed first. Names and addresses are not.`,
         options: sources.map(optionOf),
       };
 }

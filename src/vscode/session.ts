@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { layoutOf } from "../app/harness-files";
 import { harnessViews } from "../app/harness-views";
+import { adoptPlanned, plannedProjects } from "../app/planned-files";
 import { Project, type Snapshot } from "../app/project";
 import type { Review } from "../app/review";
 import { noteHead } from "../app/write";
@@ -13,7 +14,6 @@ import { readSettings, type Settings } from "../engine/settings";
 import { componentOf } from "../harness/components";
 import type { HarnessView } from "../protocol/views";
 import { findInstructionFile, isUsualName, nameIn } from "../store/instruction-file";
-import { readPlannedFile, settlePlanOn } from "../store/planned-file";
 import { editorDocuments, realPathOf } from "./documents";
 import { debounced, throttled } from "./timing";
 
@@ -45,7 +45,7 @@ export class Session implements vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "**/*"));
     const onFile = ({ fsPath }: vscode.Uri): void => {
       const name = basename(fsPath);
-      if (name === basename(this.project?.ledger.path ?? "") || [".ace", "state", "planned"].includes(name))
+      if (name === basename(this.project?.ledger.path ?? "") || [".ace", "state", "ledgers"].includes(name))
         this.noteChange();
       else if (isUsualName(name) || name === basename(this.project?.file.path ?? this.chosenFile ?? ""))
         this.afterFileEvent.request();
@@ -87,6 +87,14 @@ export class Session implements vscode.Disposable {
   /** For display, so it tolerates a bad value that `settings` would refuse. */
   get tokenBudget(): number | undefined {
     return Number(this.configuration.get("tokenBudget")) || undefined;
+  }
+
+  /** A file may be planned all the same. */
+  get hasNoFile(): boolean {
+    return (
+      this.current.state === "no-file" ||
+      (this.current.state === "ready" && this.current.project.file.isPlanned === true)
+    );
   }
 
   private get chosenFile(): string | undefined {
@@ -149,8 +157,8 @@ export class Session implements vscode.Disposable {
       this.project = undefined;
       throw error;
     });
-    if (found && !choice && vscode.workspace.isTrusted) await settlePlanOn(root, found);
-    const file = found ?? (await readPlannedFile(root));
+    if (found && !choice && vscode.workspace.isTrusted) await adoptPlanned(new Project(root, found, editorDocuments));
+    const file = found ?? (await plannedProjects(root, editorDocuments))[0]?.file;
     if (JSON.stringify(file) === JSON.stringify(this.project?.file)) return;
     this.project = file && new Project(root, file, editorDocuments, () => this.afterLedgerEvent.request());
     this.ledgerWatch?.dispose();

@@ -50,7 +50,10 @@ async function conversationItems(project: Project): Promise<Item[]> {
       return [{ label, description: "cannot be read", detail: messageOf(error), isSpent: true, choose }];
     }
   }
-  const items = project.isForCodingAgent ? await itemFor("$(comment-discussion) Your agent conversations") : [];
+  const items =
+    project.isForCodingAgent || project.file.isPlanned
+      ? await itemFor("$(comment-discussion) Your agent conversations")
+      : [];
   for (const log of await findChatLogs(root)) items.push(...(await itemFor(`$(output) ${basename(log)}`, log)));
   return items;
 }

@@ -1,5 +1,5 @@
 // Learning from transcripts in a real VS Code, on each kind of model.
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { expect, test } from "vitest";
@@ -66,7 +66,12 @@ test("from no file to an accepted bullet, with a preview first, an agent left ou
   await window.line(`USER: no, ${CORRECTION}`).waitFor();
   await sidebar.getByRole("button", { name: "Accept All" }).click();
   await sidebar.getByText("Nothing to review").waitFor();
+  await window.line("Never edit files").waitFor();
   expect(read("AGENTS.md")).toContain(RULE);
+  rmSync(path("AGENTS.md"));
+  await sidebar.getByText("not created yet").waitFor();
+  await sidebar.getByRole("button", { name: "Accept All" }).click();
+  await sidebar.getByText("Nothing to review").waitFor();
 
   const calls = server.requests.length;
   await window.command("ACE: Evolve");
@@ -79,6 +84,28 @@ test("from no file to an accepted bullet, with a preview first, an agent left ou
   await page.reload();
   await page.locator(".statusbar").getByText("1 unread").waitFor({ timeout: 60_000 });
   expect(server.requests).toHaveLength(calls);
+});
+
+test("a planned file follows the source, and its proposals go to a file that is made during the run", async () => {
+  const space = shop({ "README.md": "", ".ace/logs/support.jsonl": JSON.stringify({ role: "user", content: "Hi" }) });
+  const server = await endpoint(async ({ body }) => {
+    space.write("CLAUDE.md", "# Mine\n");
+    await window.sidebar.getByRole("button", { name: "CLAUDE.md" }).waitFor();
+    return completion(answerPrompt(body.messages.map(({ content }) => content).join("\n")));
+  });
+  const window = await editor.open(space.root, "README.md", { baseUrl: server.baseUrl, model: "tiny" });
+  const title = (text) => window.page.locator(".quick-input-title", { hasText: text }).waitFor();
+  await window.command("ACE: Evolve");
+  await window.pick("support.jsonl");
+  await title("Evolve system.md");
+  await window.pick("Source:");
+  await window.pick("Your agent conversations");
+  await title("Evolve AGENTS.md");
+  await window.pick("Start");
+  await window.reply(server.origin, "Send");
+  await window.sidebar.getByRole("button", { name: "Accept All" }).click();
+  await expect.poll(() => space.read("CLAUDE.md")).toMatch(/^# Mine[^]*Never edit files/);
+  expect(existsSync(space.path("AGENTS.md"))).toBe(false);
 });
 
 test("a question that was left open goes with the next command, and a chat log is asked about apart", async () => {

@@ -1,28 +1,13 @@
 // Histories and models of any size, poor replies, and what a later run pays for.
-import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { requestToResume } from "../../src/app/past-runs";
-import { planRun } from "../../src/app/planner";
 import { CallFailed } from "../../src/engine/errors";
-import { readSettings } from "../../src/engine/settings";
 import { cli } from "../support/cli";
 import { answerPrompt, conversationRoles, shop } from "../support/conversation-model";
 import { completion, endpoint, failure } from "../support/endpoint";
-import { folder } from "../support/folder";
-import { repository } from "../support/git";
-import {
-  agent,
-  codexTurn,
-  corrected,
-  CORRECTION,
-  ran,
-  RULE,
-  user,
-  writeConversation,
-  writeRollout,
-} from "../support/transcripts";
-import { openProject } from "../support/workspace";
+import { agent, corrected, CORRECTION, ran, RULE, user } from "../support/transcripts";
 
 const promptOf = ({ body }) => body.messages.map(({ content }) => content).join("\n");
 const chatter = (name, count) =>
@@ -164,6 +149,17 @@ describe("a poor reply uses nothing up", () => {
   });
 });
 
+test("a second reading that fails at once leaves the first in force, and can be resumed", async () => {
+  const { talk, study, project } = await shop();
+  talk("a", corrected(CORRECTION));
+  await study({});
+  const reflector = () => Promise.reject(new CallFailed("Boom", { permanent: true }));
+  await expect(study(undefined, { source: { again: "yes" }, roles: { reflector } })).rejects.toThrow("Boom");
+  const request = requestToResume(await project.snapshot());
+  expect((await study()).model.requests).toEqual([]);
+  expect((await study(undefined, { request })).model.requests).toHaveLength(2);
+});
+
 describe("a later run", () => {
   test("sends only the new words of a resumed conversation, also after a torn line", async () => {
     const { talk, study, path } = await shop();
@@ -173,19 +169,6 @@ describe("a later run", () => {
     talk("a", [...corrected("Older words"), user("Newer words"), agent("Yes")]);
     expect((await study({})).model.requests).toMatchObject([{ user: expect.stringMatching(/\n1 Newer words\n<\//) }]);
     expect((await study({})).model.requests).toEqual([]);
-  });
-
-  test("in a second worktree pays for nothing again", async () => {
-    const { root, home, talk, study } = await shop();
-    const twin = join(folder().root, "twin");
-    const { git, commit } = repository(root);
-    commit();
-    git("worktree", "add", twin);
-    talk("a", corrected("Here"));
-    writeConversation(home, twin, "b", corrected("There"));
-    expect((await study({})).message).toBe("Read 4 messages in 2 conversations.");
-    const request = { kind: "study", source: {}, settings: readSettings(() => undefined), votesOnly: false };
-    expect((await planRun(await openProject(twin), request)).calls).toBe(0);
   });
 
   test("curates a lesson that the first release left in the ledger", async () => {
@@ -222,55 +205,4 @@ test("maxEpisodes bounds the turns that are opened, and a busy one is cut down",
   const { user: themes } = (await study(lessons, { maxEpisodes: 2 })).model.requests.at(-1);
   expect(themes.match(/step 250\nTOOL ERROR: x+ \[…\] x+\n/g)).toHaveLength(1);
   expect(themes.length).toBeLessThan(2000);
-});
-
-describe("with no instruction file", () => {
-  async function empty() {
-    const [space, home] = [folder(), folder().root];
-    const server = await endpoint((request) => completion(answerPrompt(promptOf(request))));
-    const run = (...args) => cli(space.root, [...args, "--json"], { HOME: home });
-    const evolve = (...flags) => run("evolve", "--base-url", server.baseUrl, "--model", "m", "--yes", ...flags);
-    const files = () => readdirSync(space.root).filter((name) => name.endsWith(".md"));
-    return { ...space, home, run, evolve, files };
-  }
-
-  test.each([
-    ["CLAUDE.md", "transcripts", ({ home, root }) => writeConversation(home, root, "a", corrected(CORRECTION))],
-    [
-      "AGENTS.md",
-      "transcripts",
-      ({ home, root }) =>
-        writeRollout(join(home, ".codex/sessions/a.jsonl"), { id: "a", cwd: root }, codexTurn(CORRECTION)),
-    ],
-    [
-      "system.md",
-      "log.jsonl",
-      ({ write }) =>
-        write("log.jsonl", JSON.stringify({ messages: [{ role: "user", content: "Hi" }], feedback: CORRECTION })),
-    ],
-  ])("proposals come first, and accepting one creates %s", async (name, from, prepare) => {
-    const space = await empty();
-    const { run, evolve, files, read } = space;
-    prepare(space);
-    expect((await evolve("--from", from, "--preview")).json.preview).toContain(CORRECTION);
-    expect((await run("list")).code).toBe(1);
-    await evolve("--from", from);
-    expect([files(), (await run("list")).json]).toMatchObject([[], { file: name, proposals: [{ content: RULE }] }]);
-    await run("accept", "--all");
-    expect([files(), read(name)]).toEqual([[name], expect.stringContaining(RULE)]);
-    expect((await evolve("--from", from)).json).toMatchObject({ proposals: [], usage: { calls: 0 } });
-  });
-
-  test("proposals go to the file that the user makes meanwhile", async () => {
-    const { home, root, path, run, evolve, read } = await empty();
-    writeConversation(home, root, "a", corrected(CORRECTION));
-    await evolve("--from", "transcripts");
-    writeFileSync(path("AGENTS.md"), "# Mine\n");
-    await run("accept", "--all");
-    expect([read("AGENTS.md"), existsSync(path("CLAUDE.md"))]).toEqual([
-      expect.stringMatching(/^# Mine[^]*Never edit/),
-      false,
-    ]);
-    expect((await evolve("--from", "transcripts")).json.usage.calls).toBe(0);
-  });
 });

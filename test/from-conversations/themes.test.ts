@@ -1,10 +1,23 @@
 // From what was said to what is proposed.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { accept, restore } from "../../src/app/decisions";
 import { proposalDetails } from "../../src/app/details";
+import { cli } from "../support/cli";
 import { shop } from "../support/conversation-model";
 import { FAKE_KEY, region } from "../support/playbooks";
-import { agent, corrected, CORRECTION, installSamples, ran, RULE, user } from "../support/transcripts";
+import {
+  agent,
+  codexTurn,
+  corrected,
+  CORRECTION,
+  installSamples,
+  ran,
+  RULE,
+  user,
+  writeRollout,
+} from "../support/transcripts";
 
 const day = (number) => `2020-02-${String(number).padStart(2, "0")}T00:00:00.000Z`;
 
@@ -213,6 +226,18 @@ describe("privacy", () => {
     talk("new", corrected("More"));
     const { sent } = await study({}, { source: { leaveOut: '["claude"]', again: "yes" } });
     expect([sent.includes(CORRECTION), /pnpm|More/.test(sent)]).toEqual([true, false]);
+  });
+
+  test("the quotes of a deleted transcript still count as its source's, which is listed and can be left out", async () => {
+    const { home, root, talk, study } = await shop();
+    const lessons = { "as a draft": { rule: "Open drafts.", kind: "request" } };
+    const transcript = talk("a", corrected("as a draft, privately"));
+    await study(lessons);
+    rmSync(transcript);
+    writeRollout(join(home, ".codex/sessions/b.jsonl"), { id: "b", cwd: root }, codexTurn("as a draft"));
+    const { json } = await cli(root, ["evolve", "--from", "transcripts", "--preview", "--json"], { HOME: home });
+    expect(json.sources.map(({ agent }) => agent).sort()).toEqual(["Claude Code", "Codex"]);
+    expect((await study(lessons, { source: { leaveOut: '["claude"]' } })).sent).not.toMatch(/privately|Open drafts/);
   });
 
   test("a rule that is refused on a guess can be restored, filled in and accepted on the user's word", async () => {

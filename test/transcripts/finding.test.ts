@@ -123,8 +123,16 @@ test("a folder that is gone is known by its remote, its commits, its branch or i
   say(path("n2"), "common branch", [], "main");
   say(path("n3"), "other files", opening(path("n3"), ["x.py", "y.py", "z.py"]), "add-coupons");
   say(path("n4"), "same layout", opening(path("n4"), FILES));
+  say(path("workshop"), "part of a name", opening(path("workshop"), FILES));
+  say(path("shop-talk"), "common files", opening(path("shop-talk"), ["CLAUDE.md", ".git", "web/CLAUDE.md"]));
+  mkdirSync(path("client"));
+  repository(path("client")).commit("Another project");
+  say(path("client/worktrees/gone"), "inside another", [], "add-coupons");
   expect((await wordsFound(root)).sort()).toEqual(["branch", "commit", "files", "neighbour", "remote"]);
-  expect((await overview(root)).leftOut).toMatchObject([{ count: 4, reason: expect.stringContaining("gone") }]);
+  expect((await overview(root)).leftOut).toMatchObject([
+    { count: 1 },
+    { count: 6, reason: expect.stringContaining("gone") },
+  ]);
 });
 
 test("a worktree that was seen once stays known after it is removed", async () => {

@@ -5,7 +5,7 @@ import { createWatchdog } from "../watchdog";
 import { curateThemes } from "./curate-themes";
 import { joinThemes } from "./join";
 import type { Learning } from "./learning";
-import { survey } from "./survey";
+import { countSaid, survey } from "./survey";
 import { judgeTurns } from "./votes";
 
 const SUBJECTS = [
@@ -24,7 +24,7 @@ function assertAnswered(work: string, outcomes: (CallFailed | undefined)[]): voi
 /** Gives the number of messages that stay unread for want of a usable reply. */
 export async function learnFromConversations(learning: Learning, votesOnly: boolean): Promise<number> {
   const { run, history } = learning;
-  run.emit({ type: "planned", steps: history.messages.length, work: votesOnly ? 1 : 2 });
+  run.emit({ type: "planned", steps: countSaid(history.messages), work: votesOnly ? 1 : 2 });
   run.emit({ type: "subjects", subjects: SUBJECTS });
   run.emit({ type: "phase", phase: "reading" });
   const judging = inBackground(judgeTurns(learning));

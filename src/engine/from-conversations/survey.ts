@@ -16,6 +16,10 @@ type Reading = Survey & { items: SurveyItem[] };
 
 export const surveyItems = ({ messages, failures }: NewConversations): SurveyItem[] => [...messages, ...failures];
 
+/** Without the reports that the user pasted, and the failures. */
+export const countSaid = (items: SurveyItem[]): number =>
+  items.filter((item) => !Array.isArray(item) && item.speaker !== "tool").length;
+
 const isPoor = ({ findings, items }: Reading): boolean =>
   findings.length === 0 &&
   items.filter((item) => !Array.isArray(item) && isOwnWords(item)).length >= MESSAGES_THAT_HOLD_A_THEME;
@@ -64,10 +68,10 @@ export async function survey(learning: Learning): Promise<{ outcomes: (CallFaile
       run.emit({ type: "progress", work: part.length / items.length });
       if (isPoor(reading)) return;
       readings.push(reading);
-      messagesRead += part.filter((item) => !Array.isArray(item)).length;
+      messagesRead += countSaid(part);
       run.emit({ type: "step", step: messagesRead });
     });
-    return { outcomes, unread: history.messages.length - messagesRead };
+    return { outcomes, unread: countSaid(items) - messagesRead };
   } finally {
     // What was paid for is kept also when the run is stopped.
     if (readings.length > 0) await keep(learning, [...readings], readings[0]!.items.length === items.length);

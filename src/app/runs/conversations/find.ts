@@ -5,12 +5,12 @@ import { UserError } from "../../../engine/errors";
 import { createPacer } from "../../../engine/pacing";
 import { isInside } from "../../../engine/paths";
 import { groupBy } from "../../../playbook/groups";
-import { readLeftOut, writeLeftOut, type SourceName } from "../../../store/left-out";
 import { readIndex, writeIndex } from "../../../store/transcript-index";
 import { chatLog } from "../../../transcripts/chat-log";
 import { agentTranscripts, transcriptsIn } from "../../../transcripts/locate";
 import { scan, type ConversationEntry, type IndexEntry, type Scan } from "../../../transcripts/scan";
 import type { Transcript } from "../../../transcripts/steps";
+import { readLeftOut, writeLeftOut, type SourceName } from "./shared-state";
 import { territoryOf } from "./territory";
 
 /** People do not open this many conversations with the same words and never reply. */
@@ -24,6 +24,9 @@ export interface Copy extends ConversationEntry, SourceName {
   branch?: string;
 }
 
+/** A conversation whose words a run could send, from its transcript or from the quotes that are kept of it. */
+export type Holding = Pick<Copy, "id" | "agent" | "folder" | "cwd">;
+
 /** One agent's conversations in one checkout, or one chat log. */
 export interface Source extends SourceName {
   conversations: number;
@@ -35,7 +38,7 @@ export interface Found {
   /** By conversation. Those that are left out are not here. */
   conversations: Map<string, [Copy, ...Copy[]]>;
   sources: Source[];
-  /** The conversations of the sources that are left out. */
+  /** The conversations whose quotes may not be sent: those left out, and those of the other kind of source. */
   withheld: Set<string>;
   /** The number of conversations that a script started. */
   scripted: number;
@@ -69,10 +72,10 @@ async function scanWithIndex(root: string, log?: string): Promise<Scan> {
 }
 
 /** A name that matches nothing is a slip, and going on would send what the user meant to hold back. */
-function namedIn(root: string, copies: Copy[], name: string): Copy[] {
+function namedIn(root: string, copies: Holding[], name: string): Holding[] {
   const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]+/g, " ");
-  const isAgent = ({ agent }: Copy): boolean => `${plain(agent)} `.startsWith(`${plain(name)} `);
-  const isFolder = ({ folder, cwd }: Copy): boolean =>
+  const isAgent = ({ agent }: Holding): boolean => `${plain(agent)} `.startsWith(`${plain(name)} `);
+  const isFolder = ({ folder, cwd }: Holding): boolean =>
     [folder, cwd].some((path) => path && isInside(resolve(root, name), path));
   const named = copies.filter((copy) => isAgent(copy) || isFolder(copy));
   if (named.length > 0) return named;
@@ -81,7 +84,12 @@ function namedIn(root: string, copies: Copy[], name: string): Copy[] {
 
 const isSameSource = (a: SourceName, b: SourceName): boolean => a.agent === b.agent && a.folder === b.folder;
 
-export async function findConversations(root: string, { log, leaveOut = "[]" }: Selection = {}): Promise<Found> {
+/** `quoted` are the conversations that stored themes quote. They count among the sources also when their transcripts are gone. */
+export async function findConversations(
+  root: string,
+  { log, leaveOut = "[]" }: Selection = {},
+  quoted: Holding[] = [],
+): Promise<Found> {
   const result = await scanWithIndex(root, log);
   if (log !== undefined && !result.ours.some(({ contents }) => contents.conversations.length > 0))
     throw new UserError(
@@ -109,12 +117,15 @@ export async function findConversations(root: string, { log, leaveOut = "[]" }: 
   const scripted = new Set([...scripts.values()].filter((runs) => runs.length >= RUNS_OF_A_SCRIPT).flat());
   const copies = all.filter((copy) => !scripted.has(copy));
 
+  const ids = new Set(copies.map(({ id }) => id));
+  const isOfThisKind = ({ agent }: Holding): boolean => (agent === chatLog.name) === (log !== undefined);
+  const holdings: Holding[] = [...copies, ...quoted.filter((holding) => isOfThisKind(holding) && !ids.has(holding.id))];
   const stored = await readLeftOut(root);
   const leftOut = new Set([
-    ...copies.filter((copy) => stored.some((source) => isSameSource(source, copy))),
-    ...(JSON.parse(leaveOut) as string[]).flatMap((name) => namedIn(root, copies, name)),
+    ...holdings.filter((copy) => stored.some((source) => isSameSource(source, copy))),
+    ...(JSON.parse(leaveOut) as string[]).flatMap((name) => namedIn(root, holdings, name)),
   ]);
-  const sources = [...groupBy(copies, (copy) => `${copy.agent} ${copy.folder} ${leftOut.has(copy)}`).values()].map(
+  const sources = [...groupBy(holdings, (copy) => `${copy.agent} ${copy.folder} ${leftOut.has(copy)}`).values()].map(
     (group) => {
       const [{ agent, folder }] = group;
       return {
@@ -132,7 +143,7 @@ export async function findConversations(root: string, { log, leaveOut = "[]" }: 
       ({ id }) => id,
     ),
     sources: sources.sort((a, b) => b.conversations - a.conversations),
-    withheld: new Set([...leftOut].map(({ id }) => id)),
+    withheld: new Set([...leftOut, ...quoted.filter((holding) => !isOfThisKind(holding))].map(({ id }) => id)),
     scripted: scripted.size,
     scan: result,
   };

@@ -3,7 +3,7 @@ import { briefingOn } from "../../../engine/from-conversations/briefing";
 import { learnFromConversations } from "../../../engine/from-conversations/learn";
 import { episodeBudget } from "../../../engine/from-conversations/learning";
 import { partsOf, roomFor, tokensIn, type Job } from "../../../engine/from-conversations/parts";
-import { surveyItems } from "../../../engine/from-conversations/survey";
+import { countSaid, surveyItems } from "../../../engine/from-conversations/survey";
 import { isDue, type Theme } from "../../../engine/from-conversations/themes";
 import { mapPaced, nextTurn } from "../../../engine/pacing";
 import { surveyJob } from "../../../engine/roles/history-reflector";
@@ -13,10 +13,11 @@ import { compact, grouped, plural } from "../../../protocol/format";
 import { candidateOf } from "../../desk";
 import { checkRoom, learningRoles, type Plan, type RunRequest, type RunResult } from "../../plan";
 import type { Project } from "../../project";
+import { describeWaitingElsewhere, votingOnce } from "./checkouts";
 import { collect, type Collection } from "./collect";
 import { findConversations, type Found } from "./find";
 import { ruleHistory } from "./loaded";
-import { readThemes, themeStore } from "./themes";
+import { readThemes, rereading, themeStore } from "./themes";
 
 /** Replies, joining and curation come to about this much again for each token that is read, and this much in any case. */
 const LATER_TOKENS = { share: 0.4, fixed: 5000 };
@@ -33,7 +34,7 @@ async function callsOf<Item>(job: Job<Item, unknown>, items: Item[], room: numbe
 
 function previewOf(calls: Call[], turnsOpened: number): string {
   return [
-    `These are the Reflector's calls, as they will be sent. The Curator then gets your instruction file, your proposals and rejections, and the themes with their quotes. For up to ${grouped(turnsOpened)} themes it also gets the steps around one quote: the agent's words and commands, shortened, and the ends of failed commands' output.`,
+    `These are the Reflector's calls, as they will be sent. The Curator then gets your instruction file and the workspace files that load with it, your proposals and rejections, and the themes with their quotes. For up to ${grouped(turnsOpened)} themes it also gets the steps around one quote: the agent's words and commands, shortened, and the ends of failed commands' output.`,
     ...calls.map(({ system, user }, index) => {
       const shared = system === calls[index - 1]?.system ? "(The same instructions as in the call above.)" : system;
       return `=== Call ${index + 1} of ${calls.length} ===\n${shared}\n\n${user}`;
@@ -41,13 +42,10 @@ function previewOf(calls: Call[], turnsOpened: number): string {
   ].join("\n\n");
 }
 
-const marksOf = ({ messages, failures, turns }: Collection): string[] => [
-  ...[...messages, ...failures.flat()].map(({ id }) => id),
-  ...turns.map(({ mark }) => mark),
-];
+const rereadingMark = (run = ""): string => `again-${run}`;
 
 const sizeOf = ({ messages }: Collection): string =>
-  `${plural(messages.length, "message")} in ${plural(new Set(messages.map(({ conversation }) => conversation)).size, "conversation")}`;
+  `${plural(countSaid(messages), "message")} in ${plural(new Set(messages.map(({ conversation }) => conversation)).size, "conversation")}`;
 
 function describeWork(history: Collection, themesLeft: number): string {
   const { messages, failures, turns } = history;
@@ -63,9 +61,9 @@ function describeWork(history: Collection, themesLeft: number): string {
     .replace(/^./, (letter) => letter.toUpperCase())}.`;
 }
 
-function describeNothing({ conversations, withheld }: Found): string {
+function describeNothing({ conversations, sources }: Found): string {
   if (conversations.size > 0) return "Nothing is new since the last run.";
-  return withheld.size > 0
+  return sources.some(({ isLeftOut }) => isLeftOut)
     ? "Every conversation that was found is left out."
     : "No conversation with Claude Code, Codex or Copilot Chat was found for this workspace.";
 }
@@ -78,7 +76,7 @@ function resultOf(history: Collection, unread: number, themes: Theme[], votesOnl
   const sentences = [
     unread === 0 && messages.length > 0 && `Read ${sizeOf(history)}.`,
     unread > 0 &&
-      `The model gave no usable reply for ${grouped(unread)} of ${plural(messages.length, "message")}, which stay unread.`,
+      `The model gave no usable reply for ${grouped(unread)} of ${plural(countSaid(messages), "message")}, which stay unread.`,
     undecided > 0 && `The model left ${plural(undecided, "theme")} undecided.`,
     isPartial ? "Evolve again, perhaps with a stronger model." : isCutShort && "Evolve again for the older ones.",
     waiting > 0 && `${plural(waiting, "theme")} ${waiting === 1 ? "waits" : "wait"} for another conversation.`,
@@ -90,17 +88,17 @@ export async function planConversations(project: Project, request: RunRequest): 
   const { source, settings, votesOnly } = request;
   const review = await project.snapshot();
   const overBudget = checkRoom(project, review.playbook, request);
-  const found = await findConversations(project.root, source);
-
   const log = await readThemes(project);
+  const found = await findConversations(project.root, source, [...log.quoted.values()]);
   const store = themeStore(project, log, found);
   const candidate = candidateOf(review);
   const budget = episodeBudget(settings.maxEpisodes);
-  // A resumed run has already marked everything as unread.
-  const readsAgain = source.again !== undefined && !request.resumes;
+  const bullets = rulesInFile(candidate).filter(({ isOwn }) => !isOwn);
+  // A run that is resumed may have marked everything as unread already.
+  const readsAgain = source.again !== undefined && !log.read.has(rereadingMark(request.resumes));
   const history = await collect(found, {
     read: readsAgain ? new Set() : log.read,
-    bullets: rulesInFile(candidate).filter(({ isOwn }) => !isOwn),
+    bullets,
     hadRule: await ruleHistory(project, review),
     turnsToJudge: budget.forVotes,
   });
@@ -129,11 +127,14 @@ export async function planConversations(project: Project, request: RunRequest): 
       calls === 0
         ? describeNothing(found)
         : `${describeWork(history, themesLeft)} That takes about ${compact(Number(tokens.toPrecision(2)))} tokens.`,
-    notes: [...new Set(ours.flatMap(({ contents }) => contents.problem ?? []))],
+    notes: [
+      ...new Set(ours.flatMap(({ contents }) => contents.problem ?? [])),
+      ...(await describeWaitingElsewhere(project)),
+    ],
     overBudget: calls > 0 ? overBudget : undefined,
     preview: calls > 0 ? () => previewOf(readings, budget.forThemes) : undefined,
     sources: found.sources,
-    wasReadBefore: log.read.size > 0,
+    wasReadBefore: [...found.conversations.values()].some(([{ messages }]) => messages.some((id) => log.read.has(id))),
     facts: {
       tokens,
       transcripts: {
@@ -141,14 +142,28 @@ export async function planConversations(project: Project, request: RunRequest): 
         records: total("records"),
         skipped: total("skipped"),
         conversations: found.conversations.size,
-        newMessages: history.messages.length,
+        newMessages: countSaid(history.messages),
         turnsJudged: history.turns.length,
       },
     },
-    async perform(run, { desk }) {
+    async perform(run, { id, desk }) {
       if (calls === 0) return { message: describeNothing(found) };
-      if (readsAgain) await store.save({ unread: marksOf(history) });
-      const learning = { run, history, store, desk, room, limits: project.limits(settings.tokenBudget) };
+      const learning = {
+        run,
+        history,
+        room,
+        store: readsAgain
+          ? rereading(
+              store,
+              surveyItems(history)
+                .flat()
+                .map(({ id }) => id),
+              rereadingMark(id),
+            )
+          : store,
+        desk: votingOnce(desk, project, found, bullets),
+        limits: project.limits(settings.tokenBudget),
+      };
       const unread = await learnFromConversations(learning, votesOnly);
       return resultOf(history, unread, store.themes(), votesOnly);
     },

@@ -11,9 +11,13 @@ import type { Territory } from "../../../transcripts/scan";
 import type { Whereabouts } from "../../../transcripts/steps";
 
 const COMMON_BRANCH =
-  /^(?:main|master|trunk|dev|develop|development|next|staging|production|release|test|fix|wip|HEAD)$/;
+  /^(?:main|master|trunk|dev|develop|development|next|staging|production|release|test|fix|hotfix|wip|docs|refactor|cleanup|HEAD)$/;
+/** Most projects have these. */
+const COMMON_FILE = /^(?:\.[^/\\]*|[^/\\]*\.(?:md|txt|json|toml|ya?ml|lock|mod|sum)|makefile|dockerfile)$/i;
 const PATHS_TRIED = 20;
 const PATHS_THAT_TELL = 3;
+
+const inWords = (name: string): string => ` ${name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
 
 /** Follows links as far as the path exists. */
 async function realOrNearly(path: string): Promise<string> {
@@ -35,12 +39,16 @@ export async function territoryOf(root: string): Promise<Territory> {
     const top = (await repositoryAt(real))?.top;
     if (top && (await isClone(top)))
       return isInside(join(top, subfolder), real) ? { checkout: join(top, subfolder) } : "elsewhere";
-    return ours && !(await exists(real)) ? "gone" : "elsewhere";
+    // A repository above ours too, as one of dotfiles is, says nothing.
+    const isAnothers = top !== undefined && !isInside(top, root);
+    return ours && !isAnothers && !(await exists(real)) ? "gone" : "elsewhere";
   });
 
   /** Undefined where the agent opened too few files to tell. */
   async function hasTheirFiles(cwd: string, paths: Set<string>): Promise<boolean | undefined> {
-    const names = [...paths].filter((path) => isInside(cwd, path)).slice(0, PATHS_TRIED);
+    const names = [...paths]
+      .filter((path) => isInside(cwd, path) && !COMMON_FILE.test(relative(cwd, path)))
+      .slice(0, PATHS_TRIED);
     const found = await Promise.all(names.map((path) => exists(root, relative(cwd, path))));
     return names.length < PATHS_THAT_TELL ? undefined : found.filter(Boolean).length > names.length / 2;
   }
@@ -49,7 +57,7 @@ export async function territoryOf(root: string): Promise<Territory> {
   async function wasOurs(cwd: string, { remote, commits, paths, branches: theirs }: Whereabouts): Promise<boolean> {
     if (!ours || !join(cwd, "/").includes(join("/", subfolder, "/"))) return false;
     if (remote && (await addressesOf(ours)).all.includes(addressOf(remote))) return true;
-    const hasOurName = (path: string): boolean => path.toLowerCase().includes(basename(ours.top).toLowerCase());
+    const hasOurName = (path: string): boolean => inWords(path).includes(inWords(basename(ours.top)));
     if (remote && !hasOurName(basename(remote))) return false;
     if (await holdsCommit(root, [...commits])) return true;
     const hasFiles = await hasTheirFiles(cwd, paths);

@@ -3,8 +3,8 @@ import type { ThemeStore } from "../../../engine/from-conversations/ports";
 import type { Theme } from "../../../engine/from-conversations/themes";
 import { workspaceRoots } from "../../../repo/worktrees";
 import type { LedgerState } from "../../../store/ledger-state";
-import { appendToThemeLog, applyChange, replayThemeLog, type ThemeLog } from "../../../store/theme-log";
-import { chatLog } from "../../../transcripts/chat-log";
+import { appendToThemeLog, applyChange, replayThemeLog, type Quoted, type ThemeLog } from "../../../store/theme-log";
+import { plannedFor } from "../../planned-files";
 import type { Project } from "../../project";
 import type { Found } from "./find";
 
@@ -18,24 +18,48 @@ function themesIn({ lessons }: LedgerState): Theme[] {
   });
 }
 
-export async function readThemes({ root, file, ledger }: Project): Promise<ThemeLog> {
-  const log: ThemeLog = { read: new Set(), themes: new Map() };
-  applyChange(log, { themes: themesIn(await ledger.read()) });
+export async function readThemes(project: Project): Promise<ThemeLog> {
+  const { root, file, ledger } = project;
+  const log: ThemeLog = { read: new Set(), themes: new Map(), quoted: new Map() };
+  const themes = themesIn(await ledger.read());
+  const citations = themes.flatMap(({ citations }) => citations);
+  applyChange(log, {
+    themes,
+    quoted: citations.map(({ source, label }) => ({ id: source, agent: label.split(",")[0]!, folder: root })),
+  });
+  for (const planned of await plannedFor(project)) await replayThemeLog(root, planned.file.name, log);
   // The workspace's own log comes last, and so has the last word.
   for (const checkout of (await workspaceRoots(root)).reverse()) await replayThemeLog(checkout, file.name, log);
   return log;
 }
 
 /** A run sees only the themes whose quotes the user has agreed to send in it. */
-export function themeStore(project: Project, log: ThemeLog, { isLog, withheld }: Found): ThemeStore {
-  const isAgreed = ({ citations }: Theme): boolean =>
-    citations.every(({ source, label }) => label.startsWith(chatLog.name) === isLog && !withheld.has(source));
+export function themeStore(project: Project, log: ThemeLog, { conversations, withheld }: Found): ThemeStore {
+  const isAgreed = ({ citations }: Theme): boolean => citations.every(({ source }) => !withheld.has(source));
+  const newlyQuoted = (themes: Theme[]): Quoted[] =>
+    [...new Set(themes.flatMap(({ citations }) => citations.map(({ source }) => source)))]
+      .flatMap((id) => (log.quoted.has(id) ? [] : (conversations.get(id)?.[0] ?? [])))
+      .map(({ id, agent, folder }) => ({ id, agent, folder }));
   return {
     themes: () => [...log.themes.values()].filter((theme) => theme !== undefined).filter(isAgreed),
     save: (change) =>
       project.transact(async () => {
-        await appendToThemeLog(project.root, project.file.name, change);
-        applyChange(log, change);
+        const whole = { ...change, quoted: newlyQuoted(change.themes ?? []) };
+        await appendToThemeLog(project.root, project.file.name, whole);
+        applyChange(log, whole);
       }),
+  };
+}
+
+/** Marks `marks` as unread with the first themes that are saved, so that a second reading which fails at once undoes nothing. */
+export function rereading(store: ThemeStore, marks: string[], runMark: string): ThemeStore {
+  let hasBegun = false;
+  return {
+    ...store,
+    save(change) {
+      if (hasBegun || !change.themes || !change.read) return store.save(change);
+      hasBegun = true;
+      return store.save({ ...change, unread: marks, read: [...change.read, runMark] });
+    },
   };
 }

@@ -1,0 +1,38 @@
+// A run beside those of the repository's other worktrees and clones, which read the same conversations.
+import { digest } from "../../../engine/digest";
+import type { Desk, Vote } from "../../../engine/ports";
+import type { Rule } from "../../../engine/rules";
+import { sameTextKey } from "../../../playbook/content";
+import { plural } from "../../../protocol/format";
+import { workspaceRoots } from "../../../repo/worktrees";
+import { diskDocuments } from "../../documents";
+import { plannedFile } from "../../planned-files";
+import { Project } from "../../project";
+import type { Found } from "./find";
+import { addVoteMarks, readVoteMarks } from "./shared-state";
+
+/** A vote that another checkout has cast reaches this one through git, in the file's counters. */
+export function votingOnce(desk: Desk, { root, file }: Project, { sources, isLog }: Found, bullets: Rule[]): Desk {
+  const texts = new Map(bullets.map(({ key, content }) => [key, sameTextKey(content)]));
+  const markOf = ({ bullet, source, tag }: Vote): string => digest(file.name, texts.get(bullet)!, source, tag);
+  return {
+    ...desk,
+    async vote(votes) {
+      const cast = await readVoteMarks([root, ...(isLog ? [] : sources.map(({ folder }) => folder))]);
+      const fresh = votes.filter((vote) => !cast.has(markOf(vote)));
+      await desk.vote(fresh);
+      if (fresh.length > 0) await addVoteMarks(root, fresh.map(markOf));
+    },
+  };
+}
+
+/** What a worktree has read is not read here again, so the user must hear where its proposals are. */
+export async function describeWaitingElsewhere({ root, file }: Project): Promise<string[]> {
+  const notes: string[] = [];
+  for (const twin of (await workspaceRoots(root)).slice(1)) {
+    const { pending } = await new Project(twin, plannedFile(twin, file.name), diskDocuments).snapshot();
+    const count = pending.filter(({ evidence }) => evidence.some(({ quote }) => quote)).length;
+    if (count > 0) notes.push(`The worktree ${twin} has ${plural(count, "proposal")} from them to review.`);
+  }
+  return notes;
+}

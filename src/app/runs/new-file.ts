@@ -1,0 +1,20 @@
+// The instruction file to plan for a run in a workspace that has none.
+import { claudeCode } from "../../transcripts/claude-code";
+import { diskDocuments } from "../documents";
+import type { RunRequest } from "../plan";
+import { plannedProjects, type NewFileName } from "../planned-files";
+import { findConversations } from "./conversations/find";
+
+export type Purpose = Pick<RunRequest, "kind" | "source" | "agent">;
+
+/** Every coding agent reads AGENTS.md, but Claude Code only in its later versions. */
+export async function fileToPlan(root: string, { kind, source, agent }: Purpose): Promise<NewFileName> {
+  const chosen = kind === "evolve" ? agent?.agent : undefined;
+  if (chosen === "claude" || chosen === "codex") return chosen === "claude" ? "CLAUDE.md" : "AGENTS.md";
+  if (kind === "evolve" || source.log !== undefined) return "system.md";
+  const earlier = (await plannedProjects(root, diskDocuments)).find(({ isForCodingAgent }) => isForCodingAgent);
+  if (earlier) return earlier.file.name as NewFileName;
+  const { sources } = await findConversations(root, { leaveOut: source.leaveOut });
+  const agents = new Set(sources.flatMap(({ agent, isLeftOut }) => (isLeftOut ? [] : agent)));
+  return agents.size === 1 && agents.has(claudeCode.name) ? "CLAUDE.md" : "AGENTS.md";
+}
