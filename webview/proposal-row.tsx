@@ -56,7 +56,7 @@ function Summary({ item, isRunning }: { item: Item; isRunning: boolean }): VNode
   const { quote, standing } = item;
   return (
     <>
-      {quote ? <span>{describeSupport(item)}</span> : <Counts {...item} />}
+      {!quote && <Counts {...item} />}
       <span>{signed(item.tokens)}</span>
       {!((isRunning || quote) && standing === "unvalidated") && (
         <span class={`standing ${standing}`} title={STANDING_HELP[standing]}>
@@ -91,6 +91,7 @@ export function ProposalRow({ item, isOpen, isRunning, isEditing, canMove, form,
         )}
         {!isEditing && <Body item={item} isOpen={isOpen} />}
         {!item.kind && item.quote && !isOpen && !form && <Quote {...item.quote} />}
+        {!item.kind && item.quote && !form && <div class="support">{describeSupport(item)}</div>}
         {!item.kind && cautionAbout(item) && <div class="caution">{cautionAbout(item)}</div>}
         {form ?? (
           <div class="meta">

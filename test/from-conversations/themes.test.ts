@@ -176,6 +176,20 @@ describe("the later wish", () => {
     expect((await view()).proposals.map(({ content }) => content)).toEqual([BRITISH, AMERICAN]);
   });
 
+  test("leaves none of the earlier quotes, however many the Curator did not see", async () => {
+    const { talk, study, view } = await shop();
+    for (let number = 1; number <= 20; number++)
+      talk(`c${number}`, corrected(number <= 15 ? "british please" : "american now"), day(number));
+    const reflector = (_, usual) => ({
+      themes: [{ ...usual().themes[1], messages: usual().themes.flatMap(({ messages }) => messages) }],
+    });
+    const { sent } = await study(lessons, { roles: { reflector } });
+    expect([sent.includes("with 10 of 20 quotes"), (await view()).proposals]).toMatchObject([
+      true,
+      [{ content: AMERICAN, asked: 5 }],
+    ]);
+  });
+
   test("retires an accepted bullet, but only when it is accepted itself", async () => {
     const { study, view, project, text } = await afterBritish();
     await accept(project, "all");
