@@ -1,5 +1,5 @@
 // What a ledger drops of old runs. Votes, proposals and decisions stay, so that nothing is counted or proposed twice.
-import type { Evidence } from "../engine/ports";
+import { bareEvidence } from "../engine/evidence";
 import type { LedgerState } from "./ledger-state";
 import type { LedgerRecord } from "./records";
 
@@ -10,20 +10,6 @@ const EVIDENCE_KEPT_WHOLE = 2;
 export const isDueToForget = ({ runs }: LedgerState): boolean =>
   runs.size > RUNS_KEPT_WHOLE && runs.size % RUNS_BETWEEN_PASSES === 0;
 
-/** The source still says which task a bullet was learned from. */
-const outline = ({ source, label, failed, quote }: Evidence): Evidence => ({
-  source,
-  label,
-  failed,
-  quote,
-  question: "",
-  outcome: "",
-  mistake: "",
-  cause: "",
-  approach: "",
-  insight: "",
-});
-
 /** Gives a function for each record in turn. */
 export function forgetter({ runs }: LedgerState): (record: LedgerRecord) => LedgerRecord[] {
   const firstRecent = [...runs.keys()].at(-RUNS_KEPT_WHOLE);
@@ -32,12 +18,12 @@ export function forgetter({ runs }: LedgerState): (record: LedgerRecord) => Ledg
     isOld &&= !(record.type === "run-started" && record.id === firstRecent);
     if (!isOld) return [record];
     if (record.type === "voted") return [{ ...record, why: undefined }];
-    if (record.type === "supported") return [{ ...record, evidence: record.evidence.map(outline) }];
+    if (record.type === "supported") return [{ ...record, evidence: record.evidence.map(bareEvidence) }];
     if (record.type === "proposed")
       return [
         {
           ...record,
-          evidence: record.evidence.map((item, index) => (index < EVIDENCE_KEPT_WHOLE ? item : outline(item))),
+          evidence: record.evidence.map((item, index) => (index < EVIDENCE_KEPT_WHOLE ? item : bareEvidence(item))),
         },
       ];
     return record.type === "submitted" || (record.type === "refused" && !record.restorable) ? [] : [record];

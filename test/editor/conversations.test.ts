@@ -207,9 +207,16 @@ test("the real claude CLI serves as the model", async () => {
   expect(await window.sidebar.locator(".quote").innerText()).toContain(CORRECTION);
 });
 
-test("Teach turns a selection and a note into a proposal", async () => {
+test("a lone source that cannot be read opens the picker, which gives the cause", async () => {
+  const window = await editor.open(folder({ "system.md": "", ".ace/logs/bad.jsonl": "Hello" }).root, "system.md");
+  await window.command("ACE: Evolve");
+  expect(await window.choice("bad.jsonl").innerText()).toMatch(/cannot be read[^]*holds no conversation/);
+  await window.choice("Pick a task file").waitFor();
+});
+
+test("Teach turns a selection and a note into a proposal, with no instruction file", async () => {
   const server = await chatEndpoint();
-  const window = await editor.open(folder({ "CLAUDE.md": "", "error.txt": "ERR_PNPM_LOCKFILE" }).root, "error.txt", {
+  const window = await editor.open(folder({ "error.txt": "ERR_PNPM_LOCKFILE" }).root, "error.txt", {
     baseUrl: server.baseUrl,
     model: "tiny",
   });

@@ -6,6 +6,7 @@ import { cli } from "../support/cli";
 import { answerPrompt } from "../support/conversation-model";
 import { completion, endpoint } from "../support/endpoint";
 import { folder } from "../support/folder";
+import { ruleFor, scriptedModel, tasksOn } from "../support/scripted-model";
 import { codexTurn, corrected, CORRECTION, RULE, writeConversation, writeRollout } from "../support/transcripts";
 
 const promptOf = ({ body }) => body.messages.map(({ content }) => content).join("\n");
@@ -99,6 +100,29 @@ describe("with no instruction file", () => {
     writeConversation(home, root, "a", corrected(CORRECTION));
     await evolve("--from", "transcripts", "--accept");
     expect(files()).toEqual(["CLAUDE.md"]);
+  });
+
+  test("a run on tasks plans system.md", async () => {
+    const { root, write, files } = await empty();
+    const model = scriptedModel();
+    const server = await endpoint(async ({ body }) => {
+      const [system, user] = body.messages.map(({ content }) => content);
+      return completion((await model.complete({ role: body.response_format.json_schema.name, system, user })).text);
+    });
+    write("train.jsonl", tasksOn("t", ["ant"]));
+    const { json } = await cli(root, [
+      "evolve",
+      "--train",
+      "train.jsonl",
+      "--base-url",
+      server.baseUrl,
+      "--model",
+      "m",
+      "--json",
+    ]);
+    expect([json.proposals, files()]).toMatchObject([[{ content: ruleFor("ant") }], []]);
+    await cli(root, ["accept", "--all"]);
+    expect(files()).toEqual(["system.md"]);
   });
 
   test("a personal file does not hide the AGENTS.md that is to come", async () => {

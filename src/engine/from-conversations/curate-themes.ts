@@ -2,21 +2,13 @@
 import { OTHERS } from "../../playbook/sections";
 import { admit, type Submission } from "../admission";
 import type { CallFailed } from "../errors";
+import { bareEvidence } from "../evidence";
 import type { Evidence, Ruling } from "../ports";
 import { curationJob, type Decision, type ThemeInFull } from "../roles/theme-curator";
 import { briefingOn } from "./briefing";
 import { episodeBudget, sightingsOf, type Learning } from "./learning";
 import { askInParts } from "./parts";
-import {
-  combine,
-  conversationsIn,
-  isDue,
-  isWellFounded,
-  momentOf,
-  oldestFirst,
-  toEvidence,
-  type Theme,
-} from "./themes";
+import { combine, conversationsIn, isDue, isWellFounded, momentOf, oldestFirst, type Theme } from "./themes";
 
 /** `themes` are in order of support, and those with the least to go on get their turns opened first. */
 async function inFull({ run, history }: Learning, themes: Theme[]): Promise<ThemeInFull[]> {
@@ -36,7 +28,7 @@ async function inFull({ run, history }: Learning, themes: Theme[]): Promise<Them
 }
 
 /** Newest first, since the latest words are the ones that hold. */
-const evidenceOf = ({ citations }: Decision): Evidence[] => citations.toSorted(oldestFirst).reverse().map(toEvidence);
+const evidenceOf = ({ citations }: Decision): Evidence[] => citations.toSorted(oldestFirst).reverse().map(bareEvidence);
 
 const writesRule = ({ action, content }: Decision): boolean =>
   (action === "add" || action === "replace") && content !== "";

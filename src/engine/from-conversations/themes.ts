@@ -2,7 +2,6 @@
 import { groupBy } from "../../playbook/groups";
 import { closest } from "../../playbook/similarity";
 import { byTime, isOwnWords, labelOf, type Message, type Moment, type Quote } from "../episode";
-import type { Evidence } from "../ports";
 
 const MAX_QUOTE_CHARS = 400;
 /** Enough to show a wish and its reversal. */
@@ -49,18 +48,6 @@ export function cite(message: Message, lesson: string): Citation {
 }
 
 export const momentOf = ({ source, quote }: Citation): Moment => ({ id: quote.episode, conversation: source });
-
-export const toEvidence = ({ source, label, quote }: Citation): Evidence => ({
-  source,
-  label,
-  quote,
-  question: "",
-  outcome: "",
-  mistake: "",
-  cause: "",
-  approach: "",
-  insight: "",
-});
 
 export const conversationsIn = (citations: Citation[]): number => new Set(citations.map(({ source }) => source)).size;
 
