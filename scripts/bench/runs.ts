@@ -28,7 +28,7 @@ const REPLY = JSON.stringify({
   operations: [{ type: "ADD", section: "others", content: "Answer yes." }],
   edits: [EDIT],
   themes: [{ lesson: "Answer yes.", kind: "correction", messages: [1, 2, 3] }],
-  groups: [],
+  groups: [Array.from({ length: 100 }, (_, index) => index + 1)],
   decisions: [{ themes: [1], action: "add", content: "Answer yes." }],
   votes: [],
 });

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { digest } from "../engine/digest";
 import { UserError } from "../engine/errors";
 import { parseJson } from "../engine/json";
-import { mapPaced } from "../engine/pacing";
+import { mapPaced, nextTurn } from "../engine/pacing";
 import { memoised } from "../engine/recent";
 import { forEachLine } from "./lines";
 import { fields, type Reader, type Step, type Transcript } from "./steps";
@@ -152,6 +152,7 @@ export async function readTranscript(
     return !(reader.isSubagent && steps);
   });
   reader.finish?.().forEach(take);
+  await nextTurn();
 
   await mapPaced(reader.isSubagent ? [] : [...open.keys()], close);
   let ownCalls = 0;

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 /** Parsing a longer line would stall the editor. Such lines hold images or dumps. */
 const MAX_LINE_BYTES = 8 * 2 ** 20;
 const NEWLINE = 10;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 128 * 1024;
 
 /** Codex compresses old transcripts. Small pieces go in, since each can swell a hundredfold in one turn. */
 async function* decompressed(path: string): AsyncGenerator<Buffer> {

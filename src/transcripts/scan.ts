@@ -4,7 +4,7 @@ import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { digest } from "../engine/digest";
 import { messageOf, UserError } from "../engine/errors";
-import { createPacer, mapPaced } from "../engine/pacing";
+import { createPacer, mapPaced, nextTurn } from "../engine/pacing";
 import { isByPerson, isWork, readFolder, readTranscript, type Conversation } from "./conversation";
 import { signatureOf } from "./failures";
 import type { Transcript, Whereabouts } from "./steps";
@@ -91,6 +91,7 @@ function toEntry({ id, steps }: Conversation, isHeadless = false): ConversationE
 async function readContents(transcript: Transcript, modifiedAt: string): Promise<[Contents, Whereabouts]> {
   const { reader, conversations, ...counts } = await readTranscript(transcript, modifiedAt);
   const { whereabouts, isSubagent, isHeadless } = reader;
+  await nextTurn();
   const entries = await mapPaced(conversations, (conversation) => toEntry(conversation, isHeadless));
   const [branch] = whereabouts.branches;
   return [{ ...counts, isSubagent, branch, conversations: entries }, whereabouts];

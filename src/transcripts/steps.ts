@@ -88,8 +88,12 @@ export const textOf = (content: unknown): string =>
     .flatMap(({ text }) => string(text) || [])
     .join("\n");
 
+const ISO_TIME = /^\d{4}-[01]\d-[0-3]\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+
 /** Seconds, milliseconds or a date. */
 export function timeOf(value: unknown): string | undefined {
+  // Agents write this very form, on every record.
+  if (typeof value === "string" && ISO_TIME.test(value)) return value;
   const time = typeof value === "number" ? new Date(value < 1e11 ? value * 1000 : value) : new Date(string(value));
   return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
 }

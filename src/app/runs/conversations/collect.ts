@@ -1,7 +1,7 @@
 // Gathers all that a run reads, with no model: people's words, recurring failures, and the turns that bullets bear on.
 import { byTime, type Message, type Moment } from "../../../engine/episode";
 import { turnMark, type NewConversations, type RecurringFailure } from "../../../engine/from-conversations/ports";
-import { createPacer } from "../../../engine/pacing";
+import { createPacer, nextTurn } from "../../../engine/pacing";
 import type { Rule } from "../../../engine/rules";
 import { groupBy } from "../../../playbook/groups";
 import { estimateTokens } from "../../../playbook/measure";
@@ -92,6 +92,7 @@ export async function collect(
     await picker.consider(conversation, copy, new Set(turns));
   }
 
+  await nextTurn();
   const open: Collection["open"] = (moments) => openMoments(found, hadRule, moments);
   const picked = picker.pick(turnsToJudge);
   const episodes = groupBy(await open(picked.map(({ message }) => message)), ({ id }) => id);

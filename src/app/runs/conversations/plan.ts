@@ -29,7 +29,9 @@ const isUndecided = (theme: Theme): boolean => theme.stage === "loose" || isDue(
 
 async function callsOf<Item>(job: Job<Item, unknown>, items: Item[], room: number): Promise<Call[]> {
   await nextTurn();
-  return mapPaced(await partsOf(job, items, room), (part) => job.prompt(part, room));
+  const parts = await partsOf(job, items, room);
+  await nextTurn();
+  return mapPaced(parts, (part) => job.prompt(part, room));
 }
 
 function previewOf(calls: Call[], turnsOpened: number): string {
