@@ -59,19 +59,8 @@ test("Promote, from the hover of an ignored bullet", async () => {
     "CLAUDE.md": "\n".repeat(14) + region("[err-00001] helpful=0 harmful=0 :: No force push."),
   });
   const quote = { text: "never force push", speaker: "user", episode: "e", at: "2020-01-01" };
-  await createDesk(project).noteCuration({
-    settled: [],
-    waiting: [],
-    sightings: [
-      {
-        rule: bulletKey({ id: "err-00001", content: "No force push." }),
-        source: "c",
-        label: "Codex",
-        quote,
-        loaded: true,
-      },
-    ],
-  });
+  const rule = bulletKey({ id: "err-00001", content: "No force push." });
+  await createDesk(project).noteReading([], [{ rule, source: "c", label: "Codex", quote, loaded: true }]);
   const window = await editor.open(root, "CLAUDE.md", { baseUrl: server.baseUrl, model: "m" });
   await window.showSidebar();
   await (await window.hover("err-00001")).locator("a", { hasText: "Promote" }).click();
