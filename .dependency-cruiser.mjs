@@ -1,29 +1,19 @@
 // The layers of docs/architecture.md: each folder, and the others that it may import.
-const CORE = ["playbook", "engine"];
-const BELOW_APP = [
-  ...CORE,
-  "tasks",
-  "transcripts",
-  "agents",
-  "repo",
-  "proof",
-  "harness",
-  "models",
-  "store",
-  "protocol",
-];
+const CORE = ["base", "secrets", "playbook", "engine"];
+const BELOW_APP = [...CORE, "tasks", "transcripts", "agents", "sandbox", "git", "models", "store", "protocol"];
 const MAY_IMPORT = {
-  playbook: [],
+  base: [],
   protocol: [],
-  engine: ["playbook"],
-  tasks: ["engine"],
+  secrets: ["base"],
+  playbook: ["base", "secrets"],
+  engine: CORE,
+  tasks: CORE,
   transcripts: CORE,
-  agents: [...CORE, "repo", "transcripts"],
-  proof: CORE,
-  harness: CORE,
-  repo: CORE,
+  git: CORE,
   models: CORE,
-  store: CORE,
+  store: [...CORE, "git"],
+  agents: [...CORE, "git", "transcripts", "sandbox"],
+  sandbox: [...CORE, "git", "agents"],
   app: BELOW_APP,
   cli: ["app", ...BELOW_APP],
   vscode: ["app", ...BELOW_APP],
@@ -45,10 +35,10 @@ export default {
     rule("vscode-in-its-front-end", { pathNot: "^src/(vscode/|extension\\.ts)" }, { path: "^vscode$|@types/vscode" }),
     rule(
       "core-does-no-io",
-      { path: "^src/(playbook|engine|proof|harness)/" },
-      { path: "^(node:)?(fs|net|https?|child_process|os)(/|$)" },
+      { path: "^src/(secrets|playbook|engine)/" },
+      { path: "^(node:)?(fs|net|https?|child_process|os)(/|$)|^src/base/(text-file|json-lines)" },
     ),
-    rule("toolkit-in-one-module", { pathNot: "^webview/toolkit\\.ts$" }, { path: "webview-ui-toolkit" }),
+    rule("toolkit-in-one-module", { pathNot: "^webview/shared/toolkit\\.ts$" }, { path: "webview-ui-toolkit" }),
   ],
   options: { tsPreCompilationDeps: true, doNotFollow: "node_modules" },
 };

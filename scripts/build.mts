@@ -57,14 +57,14 @@ const results = await Promise.all([
     ...forNode,
     entryPoints: {
       cli: "src/cli/main.ts",
-      janitor: "src/agents/janitor.ts",
+      janitor: "src/sandbox/janitor.ts",
       "task-parser": "src/tasks/parse-worker.ts",
     },
     banner: { js: "#!/usr/bin/env node" },
   }),
   build({
     ...shared,
-    entryPoints: ["webview/sidebar.tsx", "webview/report.tsx"],
+    entryPoints: { sidebar: "webview/sidebar/sidebar.tsx", report: "webview/report/report.tsx" },
     target: "chrome120",
     banner: { js: 'performance.mark("loaded");' },
     loader: { ".ttf": "file" },

@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import spawn from "cross-spawn";
 import which from "which";
-import { messageOf } from "../src/engine/errors";
+import { messageOf } from "../src/base/errors";
 import { findCodeServer, startCodeServer } from "./editor/code-server";
 import { aceSettings, createProfile } from "./editor/profile";
 import { DEFAULT_LOCAL_MODEL, startLocalModel } from "./local-model";

@@ -1,21 +1,21 @@
 import type * as vscode from "vscode";
-import { registerCommands } from "./vscode/commands";
-import { registerContextKeys } from "./vscode/context-keys";
-import { registerDecorations } from "./vscode/decorations";
-import { registerDiagnostics } from "./vscode/diagnostics";
-import { registerHarnessView } from "./vscode/harness-view";
-import { registerHistoryView } from "./vscode/history-view";
-import { registerHover } from "./vscode/hover";
-import { Keys } from "./vscode/keys";
-import { registerOutline } from "./vscode/outline";
-import { Questions } from "./vscode/questions";
-import { registerQuickFixes } from "./vscode/quick-fixes";
-import { Runner } from "./vscode/runner";
-import { Sessions } from "./vscode/sessions";
-import { Sidebar } from "./vscode/sidebar";
-import { registerStatusBar } from "./vscode/status-bar";
-import { registerTextViewer } from "./vscode/text-viewer";
-import { registerUnreadCount } from "./vscode/unread-count";
+import { registerCommands } from "./vscode/commands/commands";
+import { registerContextKeys } from "./vscode/workspace/context-keys";
+import { registerDecorations } from "./vscode/editor/decorations";
+import { registerDiagnostics } from "./vscode/editor/diagnostics";
+import { registerHarnessView } from "./vscode/views/harness-view";
+import { registerHistoryView } from "./vscode/views/history-view";
+import { registerHover } from "./vscode/editor/hover";
+import { Keys } from "./vscode/models/keys";
+import { registerOutline } from "./vscode/editor/outline";
+import { Questions } from "./vscode/views/questions";
+import { registerQuickFixes } from "./vscode/editor/quick-fixes";
+import { Runner } from "./vscode/runs/runner";
+import { Sessions } from "./vscode/workspace/sessions";
+import { Sidebar } from "./vscode/views/sidebar";
+import { registerStatusBar } from "./vscode/views/status-bar";
+import { registerTextViewer } from "./vscode/editor/text-viewer";
+import { registerUnreadCount } from "./vscode/views/unread-count";
 
 export function activate(context: vscode.ExtensionContext): void {
   const sessions = new Sessions();

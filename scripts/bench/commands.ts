@@ -1,13 +1,13 @@
 // Each command as a whole process, at the usual size and far above it.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { diskDocuments } from "../../src/app/documents";
-import { Project } from "../../src/app/project";
-import { buildReport } from "../../src/app/report";
-import { digest } from "../../src/engine/digest";
-import { groupPairs, pairsByCosine, pairsByWords } from "../../src/engine/shortlist";
+import { diskDocuments } from "../../src/app/project/documents";
+import { Project } from "../../src/app/project/project";
+import { buildReport } from "../../src/app/runs/report";
+import { digest } from "../../src/base/digest";
+import { groupPairs, pairsByCosine, pairsByWords } from "../../src/engine/tidy/shortlist";
 import { parsePlaybook } from "../../src/playbook/parse";
-import { findInstructionFile } from "../../src/store/instruction-file";
+import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { cachedVectors } from "../../src/store/vector-cache";
 import { startSimulator } from "../simulator/server";
 import { BENCHMARK_SIZE, createWorld, EXAMPLE, workspaceFiles } from "../simulator/world";

@@ -1,9 +1,9 @@
 // In a real VS Code, the features that need a repository, an agent, transcripts or a long history.
-import { createDesk } from "../../src/app/desk";
-import { diskDocuments } from "../../src/app/documents";
-import { Project } from "../../src/app/project";
-import { bulletKey } from "../../src/engine/keys";
-import { findInstructionFile } from "../../src/store/instruction-file";
+import { createDesk } from "../../src/app/runs/learning-store";
+import { diskDocuments } from "../../src/app/project/documents";
+import { Project } from "../../src/app/project/project";
+import { bulletKey } from "../../src/playbook/keys";
+import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { aceSettings } from "../editor/profile";
 import type { Window } from "../editor/workbench";
 import { longestStall, startProbedWorkbench } from "./probing";

@@ -1,5 +1,5 @@
 // How often a proof gives a verdict, in seeded simulations with noisy outcomes.
-import { effectOf } from "../../src/proof/statistics";
+import { effectOf } from "../../src/engine/scoring/statistics";
 import { noisyDifferences } from "../simulator/noisy-tasks";
 import { round, type Row } from "./support";
 

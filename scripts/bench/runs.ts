@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { plainGit } from "../../src/agents/templates";
+import { plainGit } from "../../src/sandbox/templates";
 import { fileWithBullets } from "./playbooks";
 import { put, scratch, timeCli, type Row } from "./support";
 

@@ -2,7 +2,7 @@
 // ACE_EMBEDDINGS_URL and ACE_EMBEDDING_MODELS (comma-separated) add embedding models. ACE_APPWORLD_PLAYBOOK, the path of
 // ace-agent/ace-appworld's appworld_online_trained_playbook.txt, adds the pairs drawn from it.
 import { readFileSync } from "node:fs";
-import { pairsByCosine, pairsByWords, WORD_OVERLAP_THRESHOLD, type Pair } from "../../src/engine/shortlist";
+import { pairsByCosine, pairsByWords, WORD_OVERLAP_THRESHOLD, type Pair } from "../../src/engine/tidy/shortlist";
 import { createEmbedder } from "../../src/models/openai";
 import { parsePlaybook } from "../../src/playbook/parse";
 import appworldPairs from "./data/appworld-pairs.json";

@@ -1,13 +1,13 @@
 // 1 GB of transcripts in Claude Code's format: the sample conversations, repeated with new ids and realistic outputs.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { diskDocuments } from "../../src/app/documents";
-import { Project } from "../../src/app/project";
+import { diskDocuments } from "../../src/app/project/documents";
+import { Project } from "../../src/app/project/project";
 import { findConversations } from "../../src/app/runs/conversations/find";
 import { planConversations } from "../../src/app/runs/conversations/plan";
 import { readSettings } from "../../src/engine/settings";
 import { END_MARKER, START_MARKER } from "../../src/playbook/syntax";
-import { findInstructionFile } from "../../src/store/instruction-file";
+import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { put, round, scratch, timeCli, timeHere, type Row } from "./support";
 
 const SAMPLES = "test/fixtures/transcripts/claude";

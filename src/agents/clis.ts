@@ -1,6 +1,6 @@
 // How each agent is started in a copy, and how its output is read. None has its permission checks or sandbox turned off.
-import { formatRemarks } from "../engine/episode";
-import { CallFailed, ModelUnavailable, RATE_LIMITED } from "../engine/errors";
+import { formatRemarks } from "../engine/from-conversations/episode";
+import { CallFailed, ModelUnavailable, RATE_LIMITED } from "../base/errors";
 import type { AgentJob, Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
@@ -10,9 +10,9 @@ import { matchResults } from "../transcripts/conversation";
 import { redactPrivate } from "../transcripts/privacy";
 import { toRemarks } from "../transcripts/remarks";
 import { fields, list, string, type Fields, type Step } from "../transcripts/steps";
-import { asPrompt } from "./claude-model";
-import { briefly, claudeResult, jsonLines } from "./claude-result";
-import { shellCommand, type Exit, type Launch } from "./process";
+import { asPrompt } from "./claude/model";
+import { briefly, claudeResult, jsonLines } from "./claude/result";
+import { shellCommand, type Exit, type Launch } from "../sandbox/process";
 
 const MAX_TRACE_STEPS = 60;
 const CODEX_UNAVAILABLE =

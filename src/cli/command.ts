@@ -1,11 +1,11 @@
 import { realpath } from "node:fs/promises";
-import { diskDocuments } from "../app/documents";
-import { adoptPlanned, plannedFile, plannedProjects } from "../app/planned-files";
-import { Project } from "../app/project";
+import { diskDocuments } from "../app/project/documents";
+import { adoptPlanned, plannedFile, plannedProjects } from "../app/project/planned-files";
+import { Project } from "../app/project/project";
 import type { Purpose } from "../app/runs/new-file";
-import { NeedsConsent } from "../app/write";
-import { UserError } from "../engine/errors";
-import { findInstructionFile } from "../store/instruction-file";
+import { NeedsConsent } from "../app/project/write";
+import { UserError } from "../base/errors";
+import { findInstructionFile } from "../app/project/instruction-file";
 import type { Arguments, Flags } from "./flags";
 
 export interface Output {

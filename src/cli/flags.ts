@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
-import { messageOf, UserError } from "../engine/errors";
+import { messageOf, UserError } from "../base/errors";
 
 export interface Flag {
   /** What the flag takes, such as FILE. A switch has none. */

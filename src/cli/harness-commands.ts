@@ -1,5 +1,5 @@
-import { findBullet } from "../app/decisions";
-import { UserError } from "../engine/errors";
+import { findBullet } from "../app/proposals/decisions";
+import { UserError } from "../base/errors";
 import { openProject, type Command } from "./command";
 import { AGENT_FLAGS } from "./model-flags";
 import { tasksFrom } from "./run-commands";
@@ -45,7 +45,7 @@ export const undo: Command = {
   flags: {},
   async run(args) {
     if (args.operands.length !== 1) throw new UserError("Give one harness proposal's key, as `history` shows it.");
-    await (await import("../app/harness-review")).undoHarness(await openProject(args), args.operands[0]!);
+    await (await import("../app/proposals/harness-review")).undoHarness(await openProject(args), args.operands[0]!);
     return { json: { undone: args.operands[0] }, text: "It is a proposal again." };
   },
 };

@@ -1,5 +1,5 @@
 import { version } from "../../package.json";
-import { messageOf, UserError } from "../engine/errors";
+import { messageOf, UserError } from "../base/errors";
 import { printable, tell, type Command } from "./command";
 import { conversations } from "./conversation-commands";
 import { describeFlags, parseArguments, type Flags } from "./flags";

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import type { AgentChoice } from "../agents/clis";
-import type { Connection, Provider } from "../app/models";
-import { UserError } from "../engine/errors";
+import type { Connection, Provider } from "../app/runs/models";
+import { UserError } from "../base/errors";
 import type { Role } from "../engine/ports";
 import { normaliseBaseUrl, OPENAI_BASE_URL, readModelNames } from "../models/choice";
 import type { Arguments, Flags } from "./flags";
@@ -82,6 +82,6 @@ export async function connectFrom(args: Arguments, roles: Role[]): Promise<Conne
     throw new UserError(
       `Name a model with --model, or one for each role with ${roles.map((role) => `--${role}-model`).join(", ")}.`,
     );
-  const { connect, NO_MODEL } = await import("../app/models");
+  const { connect, NO_MODEL } = await import("../app/runs/models");
   return roles.length === 0 ? NO_MODEL : connect(providerFrom(args), names, roles);
 }

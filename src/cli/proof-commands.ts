@@ -1,12 +1,12 @@
-import { UserError } from "../engine/errors";
+import { UserError } from "../base/errors";
 import { describeOutcome, describeUsage } from "../protocol/run-wording";
 import { openProject, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
 import { AGENT_FLAGS } from "./model-flags";
 import { tasksFrom } from "./run-commands";
 import { execute, planFrom, requestFrom, RESUME, resumedRequest, RUN_FLAGS } from "./running";
-import type { RunRequest } from "../app/plan";
-import type { Project } from "../app/project";
+import type { RunRequest } from "../app/runs/plan";
+import type { Project } from "../app/project/project";
 
 async function runForResult(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
   const { id, outcome, message, usage, facts } = await execute(args, project, await planFrom(args, project, request));
@@ -44,7 +44,7 @@ export const mine: Command = {
   },
   async run(args) {
     const project = await openProject(args);
-    const guess = await (await import("../repo/history")).guessTestCommand(project.root);
+    const guess = await (await import("../git/history")).guessTestCommand(project.root);
     const command = args.text("testCommand") ?? (args.has("yes") ? guess : "");
     if (!command)
       throw new UserError(

@@ -1,10 +1,10 @@
-import { acceptAny } from "../app/accepting";
-import { harnessViews } from "../app/harness-views";
-import { findPending, reject, restore, retire, saveCounts } from "../app/decisions";
-import type { Project } from "../app/project";
-import { isInAcceptAll } from "../app/review";
-import { reviewView } from "../app/views";
-import { UserError } from "../engine/errors";
+import { acceptAny } from "../app/proposals/accepting";
+import { harnessViews } from "../app/proposals/harness-views";
+import { findPending, reject, restore, retire, saveCounts } from "../app/proposals/decisions";
+import type { Project } from "../app/project/project";
+import { isInAcceptAll } from "../app/project/state";
+import { reviewView } from "../app/proposals/views";
+import { UserError } from "../base/errors";
 import { plural } from "../protocol/format";
 import { explainConsent, openProject, YES, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
@@ -35,7 +35,7 @@ export const list: Command = {
 };
 
 async function acceptElsewhere(args: Arguments, project: Project): Promise<Output> {
-  const { acceptInto, suggestPlace } = await import("../app/placement");
+  const { acceptInto, suggestPlace } = await import("../app/proposals/placement");
   const review = await project.snapshot();
   const placed = [];
   for (const proposal of args.has("all")

@@ -1,6 +1,6 @@
-import type { RunRequest } from "../app/plan";
-import type { Project } from "../app/project";
-import { UserError } from "../engine/errors";
+import type { RunRequest } from "../app/runs/plan";
+import type { Project } from "../app/project/project";
+import { UserError } from "../base/errors";
 import { describeSource, describeUsage } from "../protocol/run-wording";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
 import { openProject, type Command } from "./command";

@@ -1,13 +1,13 @@
 // What the commands that call a model share: settings, consent, progress and the summary.
-import { acceptAny } from "../app/accepting";
-import { codeListing, harnessViews } from "../app/harness-views";
-import { lastRun, requestToResume } from "../app/past-runs";
-import type { Plan, RunRequest } from "../app/plan";
-import type { Project } from "../app/project";
-import type { RunEnd } from "../app/run";
-import { reviewView } from "../app/views";
-import { KeyRefused, UserError } from "../engine/errors";
-import type { Edit } from "../harness/edits";
+import { acceptAny } from "../app/proposals/accepting";
+import { codeListing, harnessViews } from "../app/proposals/harness-views";
+import { lastRun, requestToResume } from "../app/runs/past-runs";
+import type { Plan, RunRequest } from "../app/runs/plan";
+import type { Project } from "../app/project/project";
+import type { RunEnd } from "../app/runs/run";
+import { reviewView } from "../app/proposals/views";
+import { KeyRefused, UserError } from "../base/errors";
+import type { Edit } from "../engine/harness/edits";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
 import { duration, plural } from "../protocol/format";
 import {
@@ -70,7 +70,7 @@ export async function resumedRequest(
 }
 
 export async function planFrom(args: Arguments, project: Project, request: RunRequest): Promise<Plan> {
-  const { planRun } = await import("../app/planner");
+  const { planRun } = await import("../app/runs/planner");
   const plan = await planRun(project, request);
   if (!plan.overBudget) return plan;
   if (plan.kind === "teach") throw new UserError(`${plan.overBudget} Run tidy, or raise --token-budget.`);
@@ -103,7 +103,7 @@ async function approveCode(args: Arguments, edits: Edit[]): Promise<boolean> {
 }
 
 export async function execute(args: Arguments, project: Project, plan: Plan): Promise<RunEnd> {
-  const [{ executeRun }, connection] = await Promise.all([import("../app/run"), connectFrom(args, plan.roles)]);
+  const [{ executeRun }, connection] = await Promise.all([import("../app/runs/run"), connectFrom(args, plan.roles)]);
   const sources = plan.sources?.map((source) => `  ${describeSource(source)}`) ?? [];
   tell(
     [plan.calls > 0 ? [`${plan.summary} About ${plural(plan.calls, "call")}.`, ...sources] : [], plan.notes]

@@ -1,10 +1,10 @@
 import { realpath, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { UserError } from "../engine/errors";
+import { UserError } from "../base/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../playbook/export";
 import { plural } from "../protocol/format";
 import { describeOutcome, describeUsage } from "../protocol/run-wording";
-import { MAX_INSTRUCTION_MB, readText, replaceFile } from "../store/text-file";
+import { MAX_INSTRUCTION_MB, readText, replaceFile } from "../base/text-file";
 import { openProject, type Command } from "./command";
 import {
   ACCEPT,
@@ -18,7 +18,7 @@ import {
   settingsFrom,
 } from "./running";
 import type { Arguments } from "./flags";
-import type { RunRequest } from "../app/plan";
+import type { RunRequest } from "../app/runs/plan";
 
 const BUDGET = { tokenBudget: RUN_FLAGS.tokenBudget! };
 
@@ -39,7 +39,7 @@ export const check: Command = {
   summary: "Report duplicate ids, broken lines, size limits and stale rules. Exits with 1 if there are any.",
   flags: BUDGET,
   async run(args) {
-    const [project, app] = await Promise.all([openProject(args), import("../app/check")]);
+    const [project, app] = await Promise.all([openProject(args), import("../app/rules/check")]);
     const problems = (await app.check(project, settingsFrom(args).tokenBudget)).map((finding) => ({
       ...finding,
       line: finding.line + 1,
@@ -59,7 +59,7 @@ export const importBullets: Command = {
   flags: { ...ACCEPT, ...BUDGET, yes: RUN_FLAGS.yes! },
   async run(args) {
     if (args.operands.length !== 1) throw new UserError("Name one playbook to import.");
-    const [project, { importPlaybook }] = await Promise.all([openProject(args), import("../app/exchange")]);
+    const [project, { importPlaybook }] = await Promise.all([openProject(args), import("../app/sharing/exchange")]);
     const imported = await importPlaybook(project, resolve(args.operands[0]!), settingsFrom(args).tokenBudget);
     const accepted = args.has("accept") ? await acceptAll(args, project) : [];
     return {
@@ -79,7 +79,7 @@ export const exportBullets: Command = {
     const format = args.text("format") ?? "ace";
     if (!Object.hasOwn(EXPORT_FORMATS, format))
       throw new UserError(`--format must be ace, json or prompt, not "${format}".`);
-    const [project, { exportText }] = await Promise.all([openProject(args), import("../app/exchange")]);
+    const [project, { exportText }] = await Promise.all([openProject(args), import("../app/sharing/exchange")]);
     const text = await exportText(project, format as ExportFormat);
     const out = args.text("out");
     if (out !== undefined && (await realpath(out).catch(() => out)) === project.file.path)
@@ -99,7 +99,10 @@ export const showHistory: Command = {
   operands: "[ID]",
   flags: { restore: { value: "VERSION", help: "Bring back the bullets of a version from the list." } },
   async run(args) {
-    const [project, { history, restoreVersion }] = await Promise.all([openProject(args), import("../app/history")]);
+    const [project, { history, restoreVersion }] = await Promise.all([
+      openProject(args),
+      import("../app/history/history"),
+    ]);
     const [[id], version] = [args.operands, args.text("restore")];
     if (version !== undefined) {
       const restored = await restoreVersion(project, version);
@@ -109,7 +112,7 @@ export const showHistory: Command = {
       };
     }
     if (id !== undefined) {
-      const markdown = (await import("../app/dossier")).dossier(await project.snapshot(), id);
+      const markdown = (await import("../app/rules/evidence-report")).dossier(await project.snapshot(), id);
       return { json: { markdown }, text: markdown.trimEnd() };
     }
     const entries = history(await project.snapshot());
@@ -132,7 +135,7 @@ export const merge: Command = {
   operands: "BASE OURS THEIRS",
   flags: { install: { help: "Make this the git merge driver of the instruction file, in this clone." } },
   async run(args) {
-    const { installMergeDriver, mergeVersions } = await import("../app/team");
+    const { installMergeDriver, mergeVersions } = await import("../app/sharing/team");
     if (args.has("install")) {
       const project = await openProject(args);
       await installMergeDriver(project, process.argv[1]!);

@@ -1,7 +1,7 @@
 // What the engine needs from the world.
 import type { Bullet, Counts, Playbook } from "../playbook/types";
-import type { Episode, Message, Quote } from "./episode";
-import type { Task } from "./task";
+import type { Episode, Message, Quote } from "./from-conversations/episode";
+import type { Task } from "./scoring/task";
 
 export type Role = "generator" | "reflector" | "curator" | "judge";
 

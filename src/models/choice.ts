@@ -1,5 +1,5 @@
 // Which model plays which role, and where.
-import { UserError } from "../engine/errors";
+import { UserError } from "../base/errors";
 import type { Role } from "../engine/ports";
 
 export const OPENAI_BASE_URL = "https://api.openai.com/v1";

@@ -1,8 +1,8 @@
 // Sorts an endpoint's errors into those that cost one call and those that end the run.
 import { APIConnectionError, APIError } from "openai";
-import { CallFailed, KeyRefused, messageOf, ModelUnavailable, RATE_LIMITED } from "../engine/errors";
+import { CallFailed, KeyRefused, messageOf, ModelUnavailable, RATE_LIMITED } from "../base/errors";
 import { clip } from "../engine/roles/blocks";
-import { REDACTED, redactSecrets } from "../playbook/secrets";
+import { REDACTED, redactSecrets } from "../secrets/redact";
 
 export const RAISE_CONTEXT =
   "Raise its context size: OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, Context Length in LM Studio.";

@@ -1,6 +1,6 @@
 // Reads a chat completion, in the shapes that servers really send.
 import type { ChatCompletion } from "openai/resources/chat/completions";
-import { CallFailed, PromptCut } from "../engine/errors";
+import { CallFailed, PromptCut } from "../base/errors";
 import type { ModelReply, ModelRequest } from "../engine/ports";
 import { estimateTokens } from "../playbook/measure";
 import { RAISE_CONTEXT } from "./openai-errors";

@@ -4,7 +4,7 @@ import type {
   ChatCompletion,
   ChatCompletionCreateParamsNonStreaming as Params,
 } from "openai/resources/chat/completions";
-import { CallFailed } from "../engine/errors";
+import { CallFailed } from "../base/errors";
 import type { Embed, Model, ModelReply, ModelRequest, Role } from "../engine/ports";
 import { classifyError, describeError, throwErrorInBody } from "./openai-errors";
 import { toReply } from "./openai-reply";

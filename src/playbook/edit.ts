@@ -1,5 +1,5 @@
 // Turns a wanted change into the smallest text edits that make it.
-import { groupBy } from "./groups";
+import { groupBy } from "../base/groups";
 import { lineEndNear } from "./lines";
 import { sectionKey, standardIndex } from "./sections";
 import {

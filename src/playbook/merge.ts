@@ -1,7 +1,7 @@
 // A three-way merge that understands bullets, counters and ids.
 import { sameTextKey } from "./content";
 import { applyChange, type Change } from "./edit";
-import { groupBy } from "./groups";
+import { groupBy } from "../base/groups";
 import { isBlank, lineEndNear, splitLines } from "./lines";
 import { sumCounts } from "./measure";
 import { parsePlaybook } from "./parse";

@@ -1,5 +1,5 @@
 // What a ledger drops of old runs. Votes, proposals and decisions stay, so that nothing is counted or proposed twice.
-import { bareEvidence } from "../engine/evidence";
+import { bareEvidence } from "../engine/curation/evidence";
 import type { LedgerState } from "./ledger-state";
 import type { LedgerRecord } from "./records";
 

@@ -1,10 +1,10 @@
 // One run's events, appended as they happen, so that the run can resume without paying twice.
 import { appendFileSync, closeSync, fstatSync, openSync } from "node:fs";
-import { promptDigest } from "../engine/digest";
-import type { RunEvent } from "../engine/events";
-import { holdsSecret } from "../playbook/secrets";
+import { promptDigest } from "../base/digest";
+import type { RunEvent } from "../engine/calls/events";
+import { holdsSecret } from "../secrets/redact";
 import { RUNS_KEPT_WHOLE } from "./forgetting";
-import { readJsonLines } from "./json-lines";
+import { readJsonLines } from "../base/json-lines";
 import { journalPath, keepNewestBeside, prepareToWrite, toStateJson } from "./state-folder";
 
 /** A call's `system` is the name of a `prompt` entry, since hundreds of calls share each one. */

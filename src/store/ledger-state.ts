@@ -1,7 +1,7 @@
 // What a ledger's records add up to.
-import { digest } from "../engine/digest";
+import { digest } from "../base/digest";
 import type { Evidence, Standing, Vote } from "../engine/ports";
-import { describeUpkeep, type Upkeep } from "../engine/upkeep";
+import { describeUpkeep, type Upkeep } from "../engine/tidy/proposals";
 import { idNumber } from "../playbook/syntax";
 import type { HarnessProposal, LedgerRecord, RecordOf } from "./records";
 

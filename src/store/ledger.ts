@@ -1,13 +1,13 @@
 // One instruction file's proposals, votes and decisions, as an append-only log that several processes share.
 import { appendFile, open, readFile, truncate } from "node:fs/promises";
 import * as z from "zod/mini";
-import { UserError } from "../engine/errors";
-import { createPacer, mapPaced } from "../engine/pacing";
+import { UserError } from "../base/errors";
+import { createPacer, mapPaced } from "../base/pacing";
 import { forgetter, isDueToForget } from "./forgetting";
 import { applyRecord, emptyState, type LedgerState } from "./ledger-state";
 import { LedgerRecord } from "./records";
 import { assertReadableFormat, ledgerPath, prepareToWrite, toStateJson } from "./state-folder";
-import { ignoreMissing, replaceFile } from "./text-file";
+import { ignoreMissing, replaceFile } from "../base/text-file";
 
 /** A killed process's lock goes stale after 5 s, which the retries outlast. */
 const LOCK_OPTIONS = {

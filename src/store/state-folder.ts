@@ -1,10 +1,10 @@
 // `.ace/state`: its format version and its places.
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { digest } from "../engine/digest";
-import { UserError } from "../engine/errors";
-import { redactSecrets } from "../playbook/secrets";
-import { ignoreMissing } from "./text-file";
+import { digest } from "../base/digest";
+import { UserError } from "../base/errors";
+import { redactSecrets } from "../secrets/redact";
+import { ignoreMissing } from "../base/text-file";
 
 const FORMAT = 1;
 const EXCERPTS_KEPT = 2000;

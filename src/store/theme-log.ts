@@ -3,8 +3,8 @@ import { appendFile } from "node:fs/promises";
 import * as z from "zod/mini";
 import type { ThemeChange } from "../engine/from-conversations/ports";
 import { THEME_KINDS, type Theme } from "../engine/from-conversations/themes";
-import { createPacer } from "../engine/pacing";
-import { readJsonLines } from "./json-lines";
+import { createPacer } from "../base/pacing";
+import { readJsonLines } from "../base/json-lines";
 import { Quote } from "./records";
 import { prepareToWrite, themesPath, toStateJson } from "./state-folder";
 

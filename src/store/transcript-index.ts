@@ -1,6 +1,6 @@
 // The cached index of transcripts. It has a line for each, so that a large one is read and written a little at a time.
-import { digest } from "../engine/digest";
-import { readJsonLines } from "./json-lines";
+import { digest } from "../base/digest";
+import { readJsonLines } from "../base/json-lines";
 import { cachePath, writeStateFile } from "./state-folder";
 
 /** Raise it when a reader changes what it finds. */

@@ -1,10 +1,10 @@
 // Embeddings by text, so that each text is paid for once. One file for each model: a width, then name and vector pairs.
 import { readFile } from "node:fs/promises";
-import { digest } from "../engine/digest";
+import { digest } from "../base/digest";
 import type { Embed } from "../engine/ports";
-import { redactSecrets } from "../playbook/secrets";
+import { redactSecrets } from "../secrets/redact";
 import { cachePath, writeStateFile } from "./state-folder";
-import { ignoreMissing } from "./text-file";
+import { ignoreMissing } from "../base/text-file";
 
 const NAME_BYTES = 16;
 const TEXTS_PER_CALL = 32;

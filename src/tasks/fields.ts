@@ -1,9 +1,9 @@
 // One row as a task.
 import { posix } from "node:path";
-import { digest } from "../engine/digest";
-import { messageOf, UserError } from "../engine/errors";
-import { defaultScorer, isJson, numberIn } from "../engine/scorers";
-import type { Scorer, Task } from "../engine/task";
+import { digest } from "../base/digest";
+import { messageOf, UserError } from "../base/errors";
+import { defaultScorer, isJson, numberIn } from "../engine/scoring/scorers";
+import type { Scorer, Task } from "../engine/scoring/task";
 
 const FIELDS = {
   id: "id",

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { messageOf, UserError } from "../engine/errors";
-import type { Task } from "../engine/task";
+import { messageOf, UserError } from "../base/errors";
+import type { Task } from "../engine/scoring/task";
 import { parseTasks } from "./parse";
 
 /** About as much as is parsed in the time that a thread takes to start. */

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
-import { UserError } from "../engine/errors";
-import type { Task } from "../engine/task";
+import { UserError } from "../base/errors";
+import type { Task } from "../engine/scoring/task";
 import { toTask } from "./fields";
 import { readRows } from "./rows";
 import { isTaskFile } from "./sources";

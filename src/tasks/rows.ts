@@ -1,7 +1,7 @@
 // Task files as rows of named values.
 import { parse as parseCsv } from "csv-parse/sync";
 import { isPair, isScalar, parseAllDocuments, visit } from "yaml";
-import { messageOf, UserError } from "../engine/errors";
+import { messageOf, UserError } from "../base/errors";
 import { fieldOf } from "./fields";
 
 export interface Row {

@@ -1,6 +1,6 @@
-import { shuffled } from "../engine/schedule";
+import { shuffled } from "../engine/from-tasks/schedule";
 import type { Settings } from "../engine/settings";
-import type { Task, TaskSets } from "../engine/task";
+import type { Task, TaskSets } from "../engine/scoring/task";
 
 const HELD_OUT_SHARE = 0.2;
 

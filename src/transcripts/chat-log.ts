@@ -1,6 +1,6 @@
 // A product's own log: one conversation a line, or one message a line.
-import { digest } from "../engine/digest";
-import { parseJson } from "../engine/json";
+import { digest } from "../base/digest";
+import { parseJson } from "../base/json";
 import { wordsOf } from "../playbook/similarity";
 import { plainKeys, roleNameOf, roleOf, toolStepsIn, wordsIn } from "./chat-message";
 import { fields, list, noWhereabouts, string, timeOf, type Fields, type Format, type Reader, type Step } from "./steps";

@@ -1,5 +1,5 @@
 // One message of a chat log, in the shapes of OpenAI, Anthropic, OpenTelemetry, Gemini, LangChain and help desks.
-import { parseJson } from "../engine/json";
+import { parseJson } from "../base/json";
 import { fields, list, string, type Fields, type Step } from "./steps";
 
 type Role = "stranger" | "agent" | "instructions" | "tool";

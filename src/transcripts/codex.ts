@@ -1,5 +1,5 @@
-import { digest } from "../engine/digest";
-import { parseJson } from "../engine/json";
+import { digest } from "../base/digest";
+import { parseJson } from "../base/json";
 import {
   describeCall,
   fields,

@@ -1,10 +1,10 @@
 // Reads one transcript into conversations whose steps have lasting names.
 import { isUtf8 } from "node:buffer";
-import { digest } from "../engine/digest";
-import { UserError } from "../engine/errors";
-import { parseJson } from "../engine/json";
-import { mapPaced, nextTurn } from "../engine/pacing";
-import { memoised } from "../engine/recent";
+import { digest } from "../base/digest";
+import { UserError } from "../base/errors";
+import { parseJson } from "../base/json";
+import { mapPaced, nextTurn } from "../base/pacing";
+import { memoised } from "../base/recent";
 import { forEachLine } from "./lines";
 import { fields, type Reader, type Step, type Transcript } from "./steps";
 

@@ -1,6 +1,6 @@
 // A printed .env file loses its values whatever their names. One variable set on its own is more often an instruction.
-import { isGenerated, isLiteral, isOpaque, matchesOf } from "../playbook/secret-values";
-import { REDACTED } from "../playbook/secrets";
+import { isGenerated, isLiteral, isOpaque, matchesOf } from "../secrets/values";
+import { REDACTED } from "../secrets/redact";
 
 /** What `cat -n`, grep, diff and `set -x` put before a line. */
 const MARGIN = String.raw`(?:[\w./-]{1,80}:(?:\d{1,6}:)?)?[\t \d→|#+>-]{0,20}(?:export |declare -x )?`;

@@ -1,6 +1,6 @@
 // Failed calls, and what those of different conversations have in common.
-import { digest } from "../engine/digest";
-import type { Message } from "../engine/episode";
+import { digest } from "../base/digest";
+import type { Message } from "../engine/from-conversations/episode";
 import type { Conversation, NamedStep } from "./conversation";
 import { messageAt, settingOf } from "./messages";
 import { touchesSecrets } from "./privacy";

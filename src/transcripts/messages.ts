@@ -1,5 +1,5 @@
 // What people said in a conversation, and the steps around any one step.
-import type { Episode, Message } from "../engine/episode";
+import type { Episode, Message } from "../engine/from-conversations/episode";
 import { isByPerson, isWork, type Conversation, type NamedStep } from "./conversation";
 import { splitReport } from "./pastes";
 import { redacted, remarksOf, toLine, toRemarks, type Setting } from "./remarks";

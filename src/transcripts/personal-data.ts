@@ -1,5 +1,5 @@
 // What identifies a customer in a chat log, as far as its shape tells. Names and street addresses have none.
-import { PLACEHOLDERS, REDACTED } from "../playbook/secrets";
+import { PLACEHOLDERS, REDACTED } from "../secrets/redact";
 
 /** Chinese and Japanese put no space before an address, so their letters are taken only if it has no others. */
 const UNSPACED = String.raw`\u3040-\u9fff`;

@@ -1,5 +1,5 @@
 // Transcripts are redacted harder than other text, since losing a harmless token costs little there.
-import { redactSecrets } from "../playbook/secrets";
+import { redactSecrets } from "../secrets/redact";
 import { redactEnvironment } from "./environment-dump";
 import { redactPersonalData } from "./personal-data";
 import { redactRandomStrings } from "./random-strings";

@@ -1,5 +1,5 @@
 // A long random string may be a key of a shape that nobody has listed.
-import { REDACTED } from "../playbook/secrets";
+import { REDACTED } from "../secrets/redact";
 
 const LONG_STRING = /(?<![\w+/-]|@sha256:)[\w+/-]{24,}=*/g;
 const LONG_PART = /(?<![\w+])[\w+]{24,}=*/g;

@@ -1,5 +1,5 @@
 // Steps as lines that may be sent and stored: short, on one line, and with no secret. No model is involved.
-import type { Remark, Speaker } from "../engine/episode";
+import type { Remark, Speaker } from "../engine/from-conversations/episode";
 import { clip } from "../engine/roles/blocks";
 import { isByPerson } from "./conversation";
 import { shortenOutput, splitReport } from "./pastes";

@@ -2,9 +2,9 @@
 import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { digest } from "../engine/digest";
-import { messageOf, UserError } from "../engine/errors";
-import { createPacer, mapPaced, nextTurn } from "../engine/pacing";
+import { digest } from "../base/digest";
+import { messageOf, UserError } from "../base/errors";
+import { createPacer, mapPaced, nextTurn } from "../base/pacing";
 import { isByPerson, isWork, readFolder, readTranscript, type Conversation } from "./conversation";
 import { signatureOf } from "./failures";
 import type { Transcript, Whereabouts } from "./steps";

@@ -1,7 +1,7 @@
 // How the agent CLIs' last words are sorted. The texts are those that their releases print.
 import { expect, test } from "vitest";
 import { agentCli } from "../../src/agents/clis";
-import { CallFailed, ModelUnavailable } from "../../src/engine/errors";
+import { CallFailed, ModelUnavailable } from "../../src/base/errors";
 import { readSettings } from "../../src/engine/settings";
 
 function failureOf(agent, record) {

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { check } from "../../src/app/check";
+import { check } from "../../src/app/rules/check";
 import { applyEdits } from "../../src/playbook/edit";
 import { parsePlaybook } from "../../src/playbook/parse";
 import { repairOf } from "../../src/playbook/repairs";

@@ -1,12 +1,12 @@
 import { chmodSync, existsSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../../src/app/decisions";
-import { createDesk } from "../../src/app/desk";
-import { proposalDetails } from "../../src/app/details";
-import { diskDocuments } from "../../src/app/documents";
-import { noteHead, NeedsConsent } from "../../src/app/write";
+import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../../src/app/proposals/decisions";
+import { createDesk } from "../../src/app/runs/learning-store";
+import { proposalDetails } from "../../src/app/proposals/details";
+import { diskDocuments } from "../../src/app/project/documents";
+import { noteHead, NeedsConsent } from "../../src/app/project/write";
 import { applyEdits } from "../../src/playbook/edit";
-import { bulletKey } from "../../src/engine/keys";
+import { bulletKey } from "../../src/playbook/keys";
 import { folder } from "../support/folder";
 import { FAKE_KEY, propose, region } from "../support/playbooks";
 import { scriptedModel, tasksOn } from "../support/scripted-model";

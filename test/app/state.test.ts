@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { accept } from "../../src/app/decisions";
-import { findInstructionFile } from "../../src/store/instruction-file";
+import { accept } from "../../src/app/proposals/decisions";
+import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { cli } from "../support/cli";
 import { folder } from "../support/folder";
 import { propose, region } from "../support/playbooks";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createDesk } from "../../src/app/desk";
-import { bulletKey } from "../../src/engine/keys";
+import { createDesk } from "../../src/app/runs/learning-store";
+import { bulletKey } from "../../src/playbook/keys";
 import { sharedEditor } from "../support/editor";
 import { edit, evolverEndpoint, FOUR_EDITS, SKILLED_AGENT, skillWorkspace } from "../support/harness";
 import { region } from "../support/playbooks";

@@ -5,9 +5,9 @@ import { homedir, userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import Mocha from "mocha";
 import * as vscode from "vscode";
-import { diskDocuments } from "../../src/app/documents";
-import { Project } from "../../src/app/project";
-import { findInstructionFile } from "../../src/store/instruction-file";
+import { diskDocuments } from "../../src/app/project/documents";
+import { Project } from "../../src/app/project/project";
+import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { propose, region } from "../support/playbooks";
 
 const execute = vscode.commands.executeCommand;

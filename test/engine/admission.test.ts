@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { accept, reject, restore } from "../../src/app/decisions";
+import { accept, reject, restore } from "../../src/app/proposals/decisions";
 import { parsePlaybook } from "../../src/playbook/parse";
 import { FAKE_KEY, region } from "../support/playbooks";
 import { workspace } from "../support/workspace";

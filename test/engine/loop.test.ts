@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { accept, reject } from "../../src/app/decisions";
-import { lastRun, requestToResume } from "../../src/app/past-runs";
-import { CallFailed } from "../../src/engine/errors";
+import { accept, reject } from "../../src/app/proposals/decisions";
+import { lastRun, requestToResume } from "../../src/app/runs/past-runs";
+import { CallFailed } from "../../src/base/errors";
 import { FAKE_KEY, jsonl, region } from "../support/playbooks";
 import { repeat, ruleFor, scriptedModel, tasksOn } from "../support/scripted-model";
 import { workspace } from "../support/workspace";

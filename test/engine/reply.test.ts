@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MalformedReply } from "../../src/engine/errors";
+import { MalformedReply } from "../../src/base/errors";
 import { blocks } from "../../src/engine/roles/blocks";
 import { generatorPrompt } from "../../src/engine/roles/generator";
 

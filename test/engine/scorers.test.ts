@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scoreAnswer } from "../../src/engine/scorers";
+import { scoreAnswer } from "../../src/engine/scoring/scorers";
 import { toTask } from "../../src/tasks/fields";
 
 test.each([

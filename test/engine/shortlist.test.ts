@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { groupPairs, pairsByCosine } from "../../src/engine/shortlist";
+import { groupPairs, pairsByCosine } from "../../src/engine/tidy/shortlist";
 
 const cosine = (a, b) =>
   a.reduce((sum, value, index) => sum + value * b[index], 0) / Math.hypot(...a) / Math.hypot(...b);

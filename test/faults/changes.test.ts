@@ -2,8 +2,8 @@
 import { chmodSync, renameSync, rmSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { accept } from "../../src/app/decisions";
-import { requestToResume } from "../../src/app/past-runs";
+import { accept } from "../../src/app/proposals/decisions";
+import { requestToResume } from "../../src/app/runs/past-runs";
 import { chatLog } from "../../src/transcripts/chat-log";
 import { claudeCode } from "../../src/transcripts/claude-code";
 import { codex } from "../../src/transcripts/codex";

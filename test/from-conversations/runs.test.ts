@@ -2,8 +2,8 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { requestToResume } from "../../src/app/past-runs";
-import { CallFailed } from "../../src/engine/errors";
+import { requestToResume } from "../../src/app/runs/past-runs";
+import { CallFailed } from "../../src/base/errors";
 import { cli } from "../support/cli";
 import { answerPrompt, conversationRoles, shop } from "../support/conversation-model";
 import { completion, endpoint, failure } from "../support/endpoint";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { restore } from "../../src/app/decisions";
+import { restore } from "../../src/app/proposals/decisions";
 import { conversationRoles, shop } from "../support/conversation-model";
 import { scriptedModel } from "../support/scripted-model";
 

@@ -2,8 +2,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { accept, restore } from "../../src/app/decisions";
-import { proposalDetails } from "../../src/app/details";
+import { accept, restore } from "../../src/app/proposals/decisions";
+import { proposalDetails } from "../../src/app/proposals/details";
 import { cli } from "../support/cli";
 import { shop } from "../support/conversation-model";
 import { FAKE_KEY, region } from "../support/playbooks";

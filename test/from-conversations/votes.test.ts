@@ -2,8 +2,8 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { describeBullet } from "../../src/app/bullet-facts";
-import { accept } from "../../src/app/decisions";
+import { describeBullet } from "../../src/app/rules/bullet-facts";
+import { accept } from "../../src/app/proposals/decisions";
 import { shop } from "../support/conversation-model";
 import { repository } from "../support/git";
 import { region } from "../support/playbooks";

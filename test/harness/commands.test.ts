@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandsInFrontMatter } from "../../src/harness/commands";
+import { commandsInFrontMatter } from "../../src/engine/harness/commands";
 
 test.each([
   ["description: About git hooks", []],

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { boundsOf } from "../../src/app/harness-files";
-import { textAfter } from "../../src/harness/edits";
-import { screen } from "../../src/harness/screening";
+import { boundsOf } from "../../src/app/harness/files";
+import { textAfter } from "../../src/engine/harness/edits";
+import { screen } from "../../src/engine/harness/screening";
 import { BARE_PATH, claudeEnvironment, installAgent } from "../support/agent-clis";
 import { cli, startCli } from "../support/cli";
 import { codingEndpoint, editFor, shellEdit, shopExample, toolResults } from "../support/coding-agent";

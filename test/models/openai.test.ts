@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { keyFor } from "../../src/cli/model-flags";
-import { withRun } from "../../src/engine/context";
-import { CallFailed, KeyRefused, ModelUnavailable } from "../../src/engine/errors";
+import { withRun } from "../../src/engine/calls/context";
+import { CallFailed, KeyRefused, ModelUnavailable } from "../../src/base/errors";
 import { generatorPrompt } from "../../src/engine/roles/generator";
 import { readSettings } from "../../src/engine/settings";
 import { normaliseBaseUrl } from "../../src/models/choice";

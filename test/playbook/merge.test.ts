@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { accept, castVote, saveCounts } from "../../src/app/decisions";
-import { mergeVersions } from "../../src/app/team";
+import { accept, castVote, saveCounts } from "../../src/app/proposals/decisions";
+import { mergeVersions } from "../../src/app/sharing/team";
 import { applyChange } from "../../src/playbook/edit";
 import { mergePlaybooks } from "../../src/playbook/merge";
 import { parsePlaybook } from "../../src/playbook/parse";

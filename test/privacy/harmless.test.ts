@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { holdsSecret } from "../../src/playbook/secrets";
+import { holdsSecret } from "../../src/secrets/redact";
 import { redactPrivate } from "../../src/transcripts/privacy";
 import { cases, hex, uuid } from "./made-up";
 

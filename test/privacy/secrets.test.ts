@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { holdsPlaceholder, holdsSecret, holdsToken, REDACTED, redactSecrets } from "../../src/playbook/secrets";
+import { holdsPlaceholder, holdsSecret, holdsToken, REDACTED, redactSecrets } from "../../src/secrets/redact";
 import { base64, cases, DIGITS, hex, LETTERS, PASSWORDS, random, UPPER, uuid } from "./made-up";
 
 /** `§` marks the place of the secret. */

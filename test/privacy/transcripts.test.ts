@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { holdsPlaceholder } from "../../src/playbook/secrets";
+import { holdsPlaceholder } from "../../src/secrets/redact";
 import { redactPrivate, touchesSecrets } from "../../src/transcripts/privacy";
 import { cases, DIGITS, hex, PASSWORDS, random } from "./made-up";
 

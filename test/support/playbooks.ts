@@ -1,5 +1,5 @@
-import { createDesk } from "../../src/app/desk";
-import { admit } from "../../src/engine/admission";
+import { createDesk } from "../../src/app/runs/learning-store";
+import { admit } from "../../src/engine/curation/admission";
 
 export const region = (...lines) => ["<!-- ace:playbook -->", ...lines, "<!-- /ace:playbook -->", ""].join("\n");
 

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { diskDocuments } from "../../src/app/documents";
-import { planRun } from "../../src/app/planner";
-import { Project } from "../../src/app/project";
-import { executeRun } from "../../src/app/run";
-import { reviewView } from "../../src/app/views";
+import { diskDocuments } from "../../src/app/project/documents";
+import { planRun } from "../../src/app/runs/planner";
+import { Project } from "../../src/app/project/project";
+import { executeRun } from "../../src/app/runs/run";
+import { reviewView } from "../../src/app/proposals/views";
 import { readSettings } from "../../src/engine/settings";
-import { findInstructionFile } from "../../src/store/instruction-file";
+import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { folder } from "./folder";
 import { propose } from "./playbooks";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { accept, restore } from "../../src/app/decisions";
+import { accept, restore } from "../../src/app/proposals/decisions";
 import { cli } from "../support/cli";
 import { shop } from "../support/conversation-model";
 import { overview } from "../support/overview";

@@ -1,8 +1,8 @@
 // The instruction file to plan for a run in a workspace that has none.
 import { claudeCode } from "../../transcripts/claude-code";
-import { diskDocuments } from "../documents";
-import type { RunRequest } from "../plan";
-import { plannedProjects, type NewFileName } from "../planned-files";
+import { diskDocuments } from "../project/documents";
+import type { RunRequest } from "./plan";
+import { plannedProjects, type NewFileName } from "../project/planned-files";
 import { findConversations } from "./conversations/find";
 
 export type Purpose = Pick<RunRequest, "kind" | "source" | "agent">;

@@ -1,7 +1,7 @@
 // Which bullets a step may bear on, by their commands, paths and words. The Reflector has the last word.
 import { pathsIn } from "../../playbook/references";
 import { wordsOf } from "../../playbook/similarity";
-import type { Rule } from "../rules";
+import type { Rule } from "../curation/rules";
 
 /** A command or a path that appears whole is worth more than any number of shared words. */
 const LITERAL_WORTH = 1;

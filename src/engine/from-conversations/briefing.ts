@@ -2,13 +2,13 @@
 import { splitLines } from "../../playbook/lines";
 import { estimateTokens } from "../../playbook/measure";
 import { ownRules } from "../../playbook/own-rules";
-import { redactSecrets } from "../../playbook/secrets";
+import { redactSecrets } from "../../secrets/redact";
 import { wordsOf } from "../../playbook/similarity";
 import { HEADING } from "../../playbook/syntax";
 import type { Candidate } from "../ports";
-import { onceForEach } from "../recent";
+import { onceForEach } from "../../base/recent";
 import { clip } from "../roles/blocks";
-import { rulesInFile, type Rule } from "../rules";
+import { rulesInFile, type Rule } from "../curation/rules";
 
 const MAX_PASSAGE_CHARS = 3000;
 

@@ -1,8 +1,8 @@
 // Reading deep: each theme as a whole, with the turns that it needs, becomes a proposal or bears on a rule.
 import { OTHERS } from "../../playbook/sections";
-import { admit, type Submission } from "../admission";
-import type { CallFailed } from "../errors";
-import { bareEvidence } from "../evidence";
+import { admit, type Submission } from "../curation/admission";
+import type { CallFailed } from "../../base/errors";
+import { bareEvidence } from "../curation/evidence";
 import type { Evidence, Ruling } from "../ports";
 import { curationJob, type Decision, type ThemeInFull } from "../roles/theme-curator";
 import { briefingOn } from "./briefing";

@@ -1,7 +1,7 @@
 // Joining the themes of separate readings, so that none is lost for spanning them.
-import type { CallFailed } from "../errors";
+import type { CallFailed } from "../../base/errors";
 import { joinJob } from "../roles/theme-joiner";
-import { pairsByWords } from "../shortlist";
+import { pairsByWords } from "../tidy/shortlist";
 import type { Learning } from "./learning";
 import { askInParts } from "./parts";
 import { combine, type Theme } from "./themes";

@@ -1,7 +1,7 @@
 // Learning from past conversations: read wide, join, read deep. Meanwhile the bullets get their votes.
-import { inBackground } from "../background";
-import { MalformedReply, type CallFailed } from "../errors";
-import { createWatchdog } from "../watchdog";
+import { inBackground } from "../../base/background";
+import { MalformedReply, type CallFailed } from "../../base/errors";
+import { createWatchdog } from "../calls/watchdog";
 import { curateThemes } from "./curate-themes";
 import { joinThemes } from "./join";
 import type { Learning } from "./learning";

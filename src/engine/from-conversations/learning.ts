@@ -1,8 +1,8 @@
 // What the steps of a run on conversations share.
-import type { Limits } from "../budget";
-import type { RunContext } from "../context";
+import type { Limits } from "../curation/budget";
+import type { RunContext } from "../calls/context";
 import type { Desk, Sighting } from "../ports";
-import type { Rule } from "../rules";
+import type { Rule } from "../curation/rules";
 import type { Room } from "./parts";
 import type { NewConversations, OpenedEpisode, ThemeStore } from "./ports";
 import { isWellFounded, type Citation } from "./themes";

@@ -1,11 +1,11 @@
 // Work that may not fit one call. It is cut to the model's context, which is learned from the first refusal.
 import { estimateTokens } from "../../playbook/measure";
-import { inBackground } from "../background";
-import type { Prompt } from "../caller";
-import type { RunContext } from "../context";
-import { digest } from "../digest";
-import { CallFailed, keepCallFailure, ModelUnavailable } from "../errors";
-import { mapPaced, nextTurn } from "../pacing";
+import { inBackground } from "../../base/background";
+import type { Prompt } from "../calls/caller";
+import type { RunContext } from "../calls/context";
+import { digest } from "../../base/digest";
+import { CallFailed, keepCallFailure, ModelUnavailable } from "../../base/errors";
+import { mapPaced, nextTurn } from "../../base/pacing";
 import type { Settings } from "../settings";
 
 const USUAL_CONTEXT = 64_000;

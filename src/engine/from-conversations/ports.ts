@@ -1,6 +1,6 @@
 // What learning from conversations needs from the world.
-import type { Episode, Message, Moment } from "../episode";
-import type { Rule } from "../rules";
+import type { Episode, Message, Moment } from "./episode";
+import type { Rule } from "../curation/rules";
 import type { Theme } from "./themes";
 
 /** One failure as it came up in several conversations, newest first. */

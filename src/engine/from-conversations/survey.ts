@@ -1,7 +1,7 @@
 // Reading wide: everything that was said, in as few calls as the model's context allows.
-import { digest } from "../digest";
-import { isOwnWords, type Message } from "../episode";
-import type { CallFailed } from "../errors";
+import { digest } from "../../base/digest";
+import { isOwnWords, type Message } from "./episode";
+import type { CallFailed } from "../../base/errors";
 import { surveyJob, type Finding, type Survey, type SurveyItem } from "../roles/history-reflector";
 import { briefingOn } from "./briefing";
 import { sightingsOf, type Learning } from "./learning";

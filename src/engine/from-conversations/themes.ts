@@ -1,7 +1,7 @@
 // A theme: one subject that comes up in conversations, with all that was said of it.
-import { groupBy } from "../../playbook/groups";
+import { groupBy } from "../../base/groups";
 import { closest } from "../../playbook/similarity";
-import { byTime, isOwnWords, labelOf, type Message, type Moment, type Quote } from "../episode";
+import { byTime, isOwnWords, labelOf, type Message, type Moment, type Quote } from "./episode";
 
 const MAX_QUOTE_CHARS = 400;
 /** Enough to show a wish and its reversal. */

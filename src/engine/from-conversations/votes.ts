@@ -1,6 +1,6 @@
 // Counting what the playbook's bullets did in the turns that they bear on.
-import { labelOf } from "../episode";
-import type { CallFailed } from "../errors";
+import { labelOf } from "./episode";
+import type { CallFailed } from "../../base/errors";
 import { clip } from "../roles/blocks";
 import { judgingJob, type Judgement } from "../roles/turn-reflector";
 import type { Learning } from "./learning";

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { netScore } from "../../playbook/measure";
 import { ownText } from "../../playbook/parse";
-import { redactSecrets } from "../../playbook/secrets";
+import { redactSecrets } from "../../secrets/redact";
 import { STANDARD_SECTIONS, standardIndex } from "../../playbook/sections";
 import { idNumber } from "../../playbook/syntax";
-import type { Prompt } from "../caller";
-import type { Speaker } from "../episode";
-import type { Lesson } from "../lessons";
+import type { Prompt } from "../calls/caller";
+import type { Speaker } from "../from-conversations/episode";
+import type { Lesson } from "../curation/lessons";
 import type { Candidate } from "../ports";
 import type { Settings } from "../settings";
 import { blocks, clip } from "./blocks";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import type { Prompt } from "../caller";
+import type { Prompt } from "../calls/caller";
 import type { Checked, Usage } from "../ports";
-import { withRecent } from "../recent";
-import type { Task } from "../task";
+import { withRecent } from "../../base/recent";
+import type { Task } from "../scoring/task";
 import { blocks } from "./blocks";
 import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
 

@@ -1,14 +1,14 @@
 // The Reflector, reading all that was said in many conversations at once.
 import * as z from "zod/mini";
 import { estimateTokens } from "../../playbook/measure";
-import type { Prompt } from "../caller";
-import type { Message } from "../episode";
-import { MalformedReply } from "../errors";
+import type { Prompt } from "../calls/caller";
+import type { Message } from "../from-conversations/episode";
+import { MalformedReply } from "../../base/errors";
 import { fitting, textOf, type Briefing } from "../from-conversations/briefing";
 import type { Job } from "../from-conversations/parts";
 import type { RecurringFailure } from "../from-conversations/ports";
 import { cite, THEME_KINDS, type Citation, type Theme } from "../from-conversations/themes";
-import type { Rule } from "../rules";
+import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
 import { arrayOf, bulletId, looseList, looseName, looseNumbers, looseText, objectOf, readReply, STRING } from "./reply";
 

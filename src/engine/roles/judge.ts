@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Prompt } from "../caller";
-import type { Task } from "../task";
+import type { Prompt } from "../calls/caller";
+import type { Task } from "../scoring/task";
 import { blocks } from "./blocks";
 import { objectOf, readReply, STRING } from "./reply";
 

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { formatBullet } from "../../playbook/syntax";
 import type { Bullet } from "../../playbook/types";
-import type { Prompt } from "../caller";
+import type { Prompt } from "../calls/caller";
 import type { Evidence } from "../ports";
-import type { Task } from "../task";
+import type { Task } from "../scoring/task";
 import { blocks } from "./blocks";
 import type { Attempt } from "./generator";
 import { arrayOf, bulletId, looseList, looseName, looseText, objectOf, readReply, STRING } from "./reply";

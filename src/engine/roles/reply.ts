@@ -1,8 +1,8 @@
 // Reading a role's JSON out of whatever the model wrapped it in, and describing that JSON to the model.
 import { jsonrepair } from "jsonrepair";
 import * as z from "zod/mini";
-import { MalformedReply } from "../errors";
-import { parseJson } from "../json";
+import { MalformedReply } from "../../base/errors";
+import { parseJson } from "../../base/json";
 
 type Schema = Record<string, unknown>;
 

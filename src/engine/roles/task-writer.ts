@@ -1,8 +1,8 @@
 // The Curator's model, writing a task from a commit. It never sees the fix.
 import * as z from "zod/mini";
-import { redactSecrets } from "../../playbook/secrets";
-import type { Prompt } from "../caller";
-import { MalformedReply } from "../errors";
+import { redactSecrets } from "../../secrets/redact";
+import type { Prompt } from "../calls/caller";
+import { MalformedReply } from "../../base/errors";
 import { blocks } from "./blocks";
 import { objectOf, readReply, STRING } from "./reply";
 

@@ -1,18 +1,18 @@
 // The Curator, deciding on whole themes from conversations.
 import * as z from "zod/mini";
 import { estimateTokens } from "../../playbook/measure";
-import { redactSecrets } from "../../playbook/secrets";
+import { redactSecrets } from "../../secrets/redact";
 import { STANDARD_SECTIONS } from "../../playbook/sections";
 import { overlap, wordsOf } from "../../playbook/similarity";
-import type { Prompt } from "../caller";
-import { formatRemarks, type Episode, type Speaker } from "../episode";
-import { MalformedReply } from "../errors";
+import type { Prompt } from "../calls/caller";
+import { formatRemarks, type Episode, type Speaker } from "../from-conversations/episode";
+import { MalformedReply } from "../../base/errors";
 import { fitting, textOf, type Briefing, type Passage } from "../from-conversations/briefing";
 import type { Job } from "../from-conversations/parts";
 import { conversationsIn, type Citation, type Theme } from "../from-conversations/themes";
 import type { Candidate } from "../ports";
-import { onceForEach } from "../recent";
-import type { Rule } from "../rules";
+import { onceForEach } from "../../base/recent";
+import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
 import { arrayOf, bulletId, looseList, looseName, looseNumbers, looseText, objectOf, readReply, STRING } from "./reply";
 

@@ -1,8 +1,8 @@
 // The Curator's model, comparing rules with each other.
 import * as z from "zod/mini";
 import { oneLine } from "../../playbook/content";
-import { redactSecrets } from "../../playbook/secrets";
-import type { Prompt } from "../caller";
+import { redactSecrets } from "../../secrets/redact";
+import type { Prompt } from "../calls/caller";
 import { blocks } from "./blocks";
 import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
 

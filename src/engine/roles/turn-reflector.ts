@@ -1,11 +1,11 @@
 // The Reflector, judging what bullets did in past turns.
 import * as z from "zod/mini";
 import { estimateTokens } from "../../playbook/measure";
-import { redactSecrets } from "../../playbook/secrets";
-import { formatRemarks } from "../episode";
+import { redactSecrets } from "../../secrets/redact";
+import { formatRemarks } from "../from-conversations/episode";
 import type { Job } from "../from-conversations/parts";
 import type { TurnToJudge } from "../from-conversations/ports";
-import type { Rule } from "../rules";
+import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
 import { arrayOf, looseList, looseName, looseText, objectOf, readReply, STRING } from "./reply";
 

@@ -1,13 +1,13 @@
 // A run beside those of the repository's other worktrees and clones, which read the same conversations.
-import { digest } from "../../../engine/digest";
+import { digest } from "../../../base/digest";
 import type { Desk, Vote } from "../../../engine/ports";
-import type { Rule } from "../../../engine/rules";
+import type { Rule } from "../../../engine/curation/rules";
 import { sameTextKey } from "../../../playbook/content";
 import { plural } from "../../../protocol/format";
-import { workspaceRoots } from "../../../repo/worktrees";
-import { diskDocuments } from "../../documents";
-import { plannedFile } from "../../planned-files";
-import { Project } from "../../project";
+import { workspaceRoots } from "../../../git/worktrees";
+import { diskDocuments } from "../../project/documents";
+import { plannedFile } from "../../project/planned-files";
+import { Project } from "../../project/project";
 import type { Found } from "./find";
 import { addVoteMarks, readVoteMarks } from "./shared-state";
 

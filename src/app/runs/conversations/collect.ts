@@ -1,9 +1,9 @@
 // Gathers all that a run reads, with no model: people's words, recurring failures, and the turns that bullets bear on.
-import { byTime, type Message, type Moment } from "../../../engine/episode";
+import { byTime, type Message, type Moment } from "../../../engine/from-conversations/episode";
 import { turnMark, type NewConversations, type RecurringFailure } from "../../../engine/from-conversations/ports";
-import { createPacer, nextTurn } from "../../../engine/pacing";
-import type { Rule } from "../../../engine/rules";
-import { groupBy } from "../../../playbook/groups";
+import { createPacer, nextTurn } from "../../../base/pacing";
+import type { Rule } from "../../../engine/curation/rules";
+import { groupBy } from "../../../base/groups";
 import { estimateTokens } from "../../../playbook/measure";
 import { isByPerson } from "../../../transcripts/conversation";
 import { failureAt } from "../../../transcripts/failures";

@@ -1,10 +1,10 @@
 // Which conversations a workspace has, and which of them are new. It makes no model call.
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { UserError } from "../../../engine/errors";
-import { createPacer } from "../../../engine/pacing";
-import { isInside } from "../../../engine/paths";
-import { groupBy } from "../../../playbook/groups";
+import { UserError } from "../../../base/errors";
+import { createPacer } from "../../../base/pacing";
+import { isInside } from "../../../base/paths";
+import { groupBy } from "../../../base/groups";
 import { readIndex, writeIndex } from "../../../store/transcript-index";
 import { chatLog } from "../../../transcripts/chat-log";
 import { agentTranscripts, transcriptsIn } from "../../../transcripts/locate";

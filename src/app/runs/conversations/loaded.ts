@@ -1,12 +1,12 @@
 // Whether an agent had a rule in front of it. Few transcripts say, so git and our own history are asked too.
 import { stat } from "node:fs/promises";
-import { memoised, withRecent } from "../../../engine/recent";
-import { fileHistory } from "../../../repo/file-history";
-import { listInstructionFiles } from "../../../store/instruction-file";
-import { MAX_INSTRUCTION_MB, readText } from "../../../store/text-file";
+import { memoised, withRecent } from "../../../base/recent";
+import { fileHistory } from "../../../git/file-history";
+import { listInstructionFiles } from "../../project/instruction-file";
+import { MAX_INSTRUCTION_MB, readText } from "../../../base/text-file";
 import type { Instructions } from "../../../transcripts/steps";
-import type { Project } from "../../project";
-import { acceptedAt, type Review } from "../../review";
+import type { Project } from "../../project/project";
+import { acceptedAt, type Review } from "../../project/state";
 import type { Copy } from "./find";
 
 /** `recorded` is the transcript's own record of what was loaded, where it has one. */

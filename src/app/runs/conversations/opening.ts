@@ -1,9 +1,9 @@
 // Going back from the index to the transcripts themselves.
-import { byTime, type Moment } from "../../../engine/episode";
+import { byTime, type Moment } from "../../../engine/from-conversations/episode";
 import type { OpenedEpisode } from "../../../engine/from-conversations/ports";
-import { createPacer } from "../../../engine/pacing";
-import { groupBy } from "../../../playbook/groups";
-import { ignoreMissing } from "../../../store/text-file";
+import { createPacer } from "../../../base/pacing";
+import { groupBy } from "../../../base/groups";
+import { ignoreMissing } from "../../../base/text-file";
 import { readTranscript, type Conversation } from "../../../transcripts/conversation";
 import { episodeAt, instructionsAt } from "../../../transcripts/messages";
 import type { Copy, Found } from "./find";

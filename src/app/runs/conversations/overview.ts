@@ -1,6 +1,6 @@
 // What was found of a workspace's conversations and what was left out, for a person to check.
-import { byTime } from "../../../engine/episode";
-import { createPacer } from "../../../engine/pacing";
+import { byTime } from "../../../engine/from-conversations/episode";
+import { createPacer } from "../../../base/pacing";
 import { typedIn } from "../../../transcripts/messages";
 import type { Found, Source } from "./find";
 import { readCopies } from "./opening";

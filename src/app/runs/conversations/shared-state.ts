@@ -2,11 +2,11 @@
 import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { UserError } from "../../../engine/errors";
-import { parseJson } from "../../../engine/json";
-import { repositoryAt } from "../../../repo/worktrees";
+import { UserError } from "../../../base/errors";
+import { parseJson } from "../../../base/json";
+import { repositoryAt } from "../../../git/worktrees";
 import { prepareToWrite, stateFolder } from "../../../store/state-folder";
-import { ignoreMissing } from "../../../store/text-file";
+import { ignoreMissing } from "../../../base/text-file";
 
 const [LEFT_OUT, VOTES] = ["left-out.json", "votes"];
 

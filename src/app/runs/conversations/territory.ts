@@ -1,12 +1,12 @@
 // Which folders are this workspace's: itself, its worktrees, its clones, and those of them that are gone.
 import { realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
-import { isInside } from "../../../engine/paths";
-import { memoised } from "../../../engine/recent";
-import { addressesOf, addressOf, areClones } from "../../../repo/clones";
-import { exists } from "../../../repo/files";
-import { holdsCommit, knownBranches } from "../../../repo/traces";
-import { repositoryAt, workspaceRoots } from "../../../repo/worktrees";
+import { isInside } from "../../../base/paths";
+import { memoised } from "../../../base/recent";
+import { addressesOf, addressOf, areClones } from "../../../git/clones";
+import { exists } from "../../../git/files";
+import { holdsCommit, knownBranches } from "../../../git/traces";
+import { repositoryAt, workspaceRoots } from "../../../git/worktrees";
 import type { Territory } from "../../../transcripts/scan";
 import type { Whereabouts } from "../../../transcripts/steps";
 

@@ -1,11 +1,11 @@
 // The themes and read marks of one instruction file, as all worktrees of the repository know them.
 import type { ThemeStore } from "../../../engine/from-conversations/ports";
 import type { Theme } from "../../../engine/from-conversations/themes";
-import { workspaceRoots } from "../../../repo/worktrees";
+import { workspaceRoots } from "../../../git/worktrees";
 import type { LedgerState } from "../../../store/ledger-state";
 import { appendToThemeLog, applyChange, replayThemeLog, type Quoted, type ThemeLog } from "../../../store/theme-log";
-import { plannedFor } from "../../planned-files";
-import type { Project } from "../../project";
+import { plannedFor } from "../../project/planned-files";
+import type { Project } from "../../project/project";
 import type { Found } from "./find";
 
 /** The lessons that the first release left in the ledger without curating them. */

@@ -1,10 +1,10 @@
 // Picks the turns that are worth a judgement: for each bullet, those that bring it up most plainly.
-import type { Message } from "../../../engine/episode";
+import type { Message } from "../../../engine/from-conversations/episode";
 import { bearingOn } from "../../../engine/from-conversations/bearing";
 import { turnMark, type TurnToJudge } from "../../../engine/from-conversations/ports";
-import { createPacer } from "../../../engine/pacing";
-import type { Rule } from "../../../engine/rules";
-import { groupBy } from "../../../playbook/groups";
+import { createPacer } from "../../../base/pacing";
+import type { Rule } from "../../../engine/curation/rules";
+import { groupBy } from "../../../base/groups";
 import { isByPerson, isWork, type Conversation } from "../../../transcripts/conversation";
 import { instructionsAt, messageAt } from "../../../transcripts/messages";
 import type { Copy } from "./find";

@@ -1,0 +1,81 @@
+// Where agents acted against the file's rules.
+import { isOwnWords } from "../../engine/from-conversations/episode";
+import type { Evidence } from "../../engine/ports";
+import { onceForEach } from "../../base/recent";
+import { ownRuleKey } from "../../engine/curation/rules";
+import { ownRules, type OwnRule } from "../../playbook/own-rules";
+import { closest } from "../../playbook/similarity";
+import type { Bullet } from "../../playbook/types";
+import type { IgnoredRule, QuoteView } from "../../protocol/views";
+import { idInKey } from "../../playbook/keys";
+import { type LedgerState } from "../../store/ledger-state";
+import type { RecordOf } from "../../store/records";
+import { acceptedAt, keyOf, type Review } from "../project/state";
+
+type Sighted = RecordOf<"sighted">;
+
+const sightingsOf = (state: LedgerState, key: string): Sighted[] => [...(state.sightings.get(key)?.values() ?? [])];
+
+export const quoteView = ({ label, quote }: Pick<Sighted, "label" | "quote">): QuoteView => ({
+  label,
+  text: quote.text,
+  speaker: quote.speaker,
+  episode: quote.episode,
+});
+
+/** Of the user's own words if there are any, those that come closest to the rule. */
+export function bestQuote(evidence: Evidence[], rule: string): QuoteView | undefined {
+  const quoted = evidence.flatMap(({ label, quote }) => (quote ? [{ label, quote }] : []));
+  const own = quoted.filter(({ quote }) => isOwnWords(quote));
+  const [best] = quoted.length > 1 ? closest(rule, own.length > 0 ? own : quoted, ({ quote }) => quote.text) : quoted;
+  return best && quoteView(best);
+}
+
+function toIgnored(
+  rule: Pick<IgnoredRule, "content" | "line" | "lastLine" | "isOwn">,
+  sightings: Sighted[],
+): IgnoredRule[] {
+  if (sightings.length === 0) return [];
+  const newestFirst = sightings.toSorted((a, b) => (a.quote.at < b.quote.at ? 1 : -1));
+  const runs = [...new Set(sightings.flatMap(({ run }) => run ?? []))];
+  return [
+    {
+      ...rule,
+      quotes: newestFirst.map(quoteView),
+      unconfirmed: sightings.filter(({ loaded }) => !loaded).length,
+      runs,
+    },
+  ];
+}
+
+/** Most often ignored first. A bullet counts as ignored only where the agent had it. */
+export const ignoredRules = onceForEach((review: Review): IgnoredRule[] => {
+  const { playbook, state } = review;
+  if (state.sightings.size === 0) return [];
+  const fromOwn = (rule: OwnRule): IgnoredRule[] =>
+    toIgnored(
+      { content: rule.text, line: rule.line, lastLine: rule.lastLine, isOwn: true },
+      sightingsOf(state, ownRuleKey(rule)),
+    );
+  const ids = new Set([...state.sightings.keys(), ...state.aliases.keys()].map(idInKey));
+  const fromBullets = playbook.bullets
+    .filter(({ id }) => ids.has(id))
+    .flatMap(({ id, content, line }) =>
+      toIgnored(
+        { content, line, lastLine: line, isOwn: false },
+        sightingsOf(state, keyOf({ id, content }, state)).filter(({ loaded }) => loaded),
+      ),
+    );
+  return [...ownRules(playbook).flatMap(fromOwn), ...fromBullets].sort((a, b) => b.quotes.length - a.quotes.length);
+});
+
+/** Of the conversations read since a bullet was accepted, how many had its mistake again. */
+export function recurrence(review: Review, bullet: Bullet): { since: number; cameBack: number } | undefined {
+  const { state } = review;
+  const start = acceptedAt(review, bullet);
+  if (!start || state.episodes.size === 0) return undefined;
+  const again = sightingsOf(state, keyOf(bullet, state)).filter(({ quote }) => quote.at > start);
+  const read = [...state.episodes.values()].filter(({ at }) => at > start);
+  const since = new Set([...read.map(({ conversation }) => conversation), ...again.map(({ source }) => source)]);
+  return { since: since.size, cameBack: again.length };
+}

@@ -1,0 +1,74 @@
+// What runs on tasks share when they need an agent or a check.
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { AGENT_NAMES, NATIVE_FILES } from "../../agents/clis";
+import { withWorkshop, type WorkshopOptions } from "../../sandbox/sandbox";
+import { UserError } from "../../base/errors";
+import { isInside } from "../../base/paths";
+import type { Task } from "../../engine/scoring/task";
+import { git } from "../../git/git";
+import { nameIn } from "../project/instruction-file";
+import { filesOf, findTaskSources } from "../../tasks/sources";
+import type { Plan, RunRequest } from "./plan";
+import type { Project } from "../project/project";
+
+export async function workshopOptions(
+  project: Project,
+  { source, settings, agent }: RunRequest,
+): Promise<WorkshopOptions> {
+  const { root, file } = project;
+  const named = filesOf(source).map((path) => resolve(root, path));
+  const taskFiles = [...named, ...(await findTaskSources(root)).flatMap(filesOf)].flatMap((path) => [
+    path,
+    realpathSync(path),
+  ]);
+  const hidden = [".ace", ...taskFiles.filter((path) => isInside(root, path)).map((path) => nameIn(root, path))];
+  const instructions = [...file.aliases, ...(await project.alsoLoaded()).map(({ name }) => name)].filter(
+    (name) => !/^(?:~|\.\.\/|\/|\w:)/.test(name),
+  );
+  return { root, file, hidden, instructions, agent, settings };
+}
+
+async function assertCommitsExist({ root }: Project, tasks: Task[]): Promise<void> {
+  const names = [...new Set(tasks.flatMap(({ base, protectFrom }) => [base, protectFrom]))].filter(
+    (name) => name !== undefined,
+  );
+  if (names.length === 0) return;
+  const answers = (
+    await git(root, ["cat-file", "--batch-check"], { input: names.map((name) => `${name}^{commit}\n`).join("") })
+  ).split("\n");
+  const missing = names.find((_, index) => !/ commit \d+$/.test(answers[index] ?? ""));
+  if (missing) throw new UserError(`A task names the commit ${missing}, which this repository does not have.`);
+}
+
+/** Gives a plan on these tasks the agent and the checks that it needs, if it needs any. */
+export async function withCopies(project: Project, plan: Plan, tasks: Task[]): Promise<Plan> {
+  const { agent, settings } = plan;
+  const checks = tasks.flatMap(({ scorer }) => (scorer?.type === "check" ? scorer.command : []));
+  if (!agent && checks.length === 0) return plan;
+  await assertCommitsExist(project, tasks);
+  const options = await workshopOptions(project, plan);
+  const native = agent && NATIVE_FILES[agent.agent];
+  const limits = {
+    claude: `, ${settings.agentMaxTurns} turns and $${settings.agentMaxCost}`,
+    codex: ` and ${settings.agentMaxTurns} turns`,
+    command: "",
+  };
+  const notes = [
+    agent
+      ? `Each attempt runs ${AGENT_NAMES[agent.agent]} in a copy, for up to ${settings.agentTimeout} s${limits[agent.agent]}.`
+      : "No agent is chosen, so each check gets the model's answer on its standard input.",
+    native &&
+      !project.file.aliases.some((name) => name.endsWith(native)) &&
+      `In each copy, ${project.file.name} is also put in ${native}, which is what this agent reads.`,
+  ];
+  return {
+    ...plan,
+    roles: plan.roles.flatMap((role) =>
+      role !== "generator" || !agent ? [role] : tasks.some(({ scorer }) => scorer?.type === "judge") ? ["judge"] : [],
+    ),
+    notes: [...plan.notes, ...notes.filter((note) => typeof note === "string")],
+    commands: [...new Set([...tasks.flatMap(({ setup }) => setup ?? []), ...checks])],
+    within: (work) => withWorkshop(options, work),
+  };
+}

@@ -1,0 +1,108 @@
+// Diagnoses in, proposals out.
+import { OTHERS } from "../../playbook/sections";
+import { closest } from "../../playbook/similarity";
+import { admit, type Submission } from "./admission";
+import { roomLeft, type Limits } from "./budget";
+import type { RunContext } from "../calls/context";
+import { digest } from "../../base/digest";
+import { CallFailed, keepCallFailure, MalformedReply } from "../../base/errors";
+import { groupAlike, toLessons, type Lesson } from "./lessons";
+import type { Desk, Draft, Evidence, Ruling } from "../ports";
+import { curatorBriefing, curatorPrompt, type Operation } from "../roles/curator";
+
+/** Later batches wait for the Curator, so it goes first. */
+const PRIORITY = 1;
+/** With less room than the id, the counts and a few words take, a call could only be refused. */
+const SMALLEST_BULLET_TOKENS = 12;
+
+type Bench = { desk: Desk; limits: Limits };
+
+/** For each Curator call: its failure, or undefined if it was answered. */
+type Outcomes = (CallFailed | undefined)[];
+
+export async function curate(run: RunContext, bench: Bench, step: number, evidence: Evidence[]): Promise<Outcomes> {
+  // No call gets more lessons than it may add, so none is lost for want of room.
+  const groups = groupAlike(toLessons(evidence), run.settings.editBudget);
+  const round = groups.length > 0 ? await curateGroups(run, bench, step, groups) : undefined;
+  // A malformed reply is kept as a refusal, and the run's votes are still worth having.
+  return (round?.outcomes ?? []).map((failure) => (failure instanceof MalformedReply ? undefined : failure));
+}
+
+/** One Curator call for each group, all at once. Gives undefined, and makes no call, if the playbook is full. */
+export async function curateGroups(
+  run: RunContext,
+  { desk, limits }: Bench,
+  step: number,
+  groups: Lesson[][],
+): Promise<{ rulings: Ruling[]; outcomes: Outcomes } | undefined> {
+  const { editBudget, maxEvidenceChars } = run.settings;
+  const candidate = await desk.candidate();
+  const tokensLeft = roomLeft(candidate.playbook, limits);
+  if (tokensLeft < SMALLEST_BULLET_TOKENS) {
+    run.emit({ type: "over-budget" });
+    return undefined;
+  }
+
+  const round = {
+    briefing: curatorBriefing(candidate, run.settings),
+    candidate,
+    tokensLeft,
+    maxChars: maxEvidenceChars,
+  };
+  const calls = await Promise.all(
+    groups.map(async (lessons) => {
+      const key = `curator/${step}/${digest(...lessons.flat().map(({ source, quote }) => quote?.episode ?? source))}`;
+      return {
+        key,
+        lessons,
+        reply: await run.ask(key, curatorPrompt(round, lessons), PRIORITY).catch(keepCallFailure),
+      };
+    }),
+  );
+  const answered = calls.flatMap(({ reply, ...call }) => (reply instanceof CallFailed ? [] : [{ ...call, ...reply }]));
+  const submissions = answered.map(({ operations, lessons }) =>
+    operations.map((operation) => withEvidence(operation, lessons)),
+  );
+  const repeats = answered.flatMap(({ repeats, lessons }) =>
+    repeats.flatMap(({ id, sources }): Ruling[] => {
+      const target = candidate.find(id)?.key;
+      return target ? [{ kind: "support", target, draft: emptyDraft(numbered(lessons, sources)) }] : [];
+    }),
+  );
+  const malformed = calls.flatMap(({ reply, lessons }): Ruling[] =>
+    reply instanceof MalformedReply
+      ? [
+          {
+            kind: "refuse",
+            draft: emptyDraft(lessons),
+            reason: `The Curator's reply was malformed. ${reply.message}`,
+            restorable: false,
+          },
+        ]
+      : [],
+  );
+
+  const rulings = await desk.submit(
+    digest(String(step), ...answered.map(({ key }) => key)),
+    async (latest, nextNumber) => [
+      ...(await admit(submissions, latest, { ...limits, nextNumber, editBudget })),
+      ...repeats,
+      ...malformed,
+    ],
+  );
+  if (rulings.some((ruling) => ruling.kind === "refuse" && ruling.overBudget)) run.emit({ type: "over-budget" });
+  return { rulings, outcomes: calls.map(({ reply }) => (reply instanceof CallFailed ? reply : undefined)) };
+}
+
+const emptyDraft = (lessons: Lesson[]): Draft => ({ section: OTHERS, content: "", evidence: lessons.flat() });
+
+const numbered = (lessons: Lesson[], numbers: number[]): Lesson[] =>
+  lessons.filter((_, index) => numbers.includes(index + 1));
+
+/** Where the Curator names no source, the lesson that is closest in words stands in. */
+function withEvidence({ sources, ...operation }: Operation, lessons: Lesson[]): Submission {
+  const named = numbered(lessons, sources);
+  const content = typeof operation.content === "string" ? operation.content : "";
+  const behind = named.length > 0 ? named : closest(content, lessons, ([first]) => first.insight);
+  return { ...operation, evidence: behind.flat() };
+}

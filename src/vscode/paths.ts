@@ -1,6 +1,0 @@
-import { homedir } from "node:os";
-import { join, relative } from "node:path";
-import { isInside } from "../engine/paths";
-
-export const shortPath = (path: string): string =>
-  isInside(homedir(), path) ? join("~", relative(homedir(), path)) : path;

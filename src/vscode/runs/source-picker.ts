@@ -1,0 +1,112 @@
+// What a run should learn from.
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import type { RunRequest } from "../../app/runs/plan";
+import type { Project } from "../../app/project/project";
+import { countUnread, findChatLogs, findConversations } from "../../app/runs/conversations/find";
+import { readThemes } from "../../app/runs/conversations/themes";
+import { messageOf } from "../../base/errors";
+import { plural } from "../../protocol/format";
+import { nameIn } from "../../app/project/instruction-file";
+import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../../tasks/sources";
+
+type Choice = Pick<RunRequest, "kind" | "source">;
+
+interface Item extends vscode.QuickPickItem {
+  /** It has nothing new, or cannot be read. */
+  isSpent?: boolean;
+  choose(): Choice | Promise<Choice | undefined>;
+}
+
+export const onlyScores = (kind: RunRequest["kind"]): boolean => kind === "evaluate" || kind === "prove";
+
+export function sourceLabel({ kind, source }: Choice): string {
+  if (kind === "study") return source.log ? basename(source.log) : "your agent conversations";
+  return filesOf(onlyScores(kind) ? { test: fileToScore(source) } : source)
+    .map((path) => basename(path))
+    .join(", ");
+}
+
+async function browse(root: string, filters: Record<string, string[]>): Promise<string | undefined> {
+  return (
+    await vscode.window.showOpenDialog({ defaultUri: vscode.Uri.file(root), filters, openLabel: "Use File" })
+  )?.[0]?.fsPath;
+}
+
+export const whileLooking = <T>(work: () => Promise<T>): Thenable<T> =>
+  vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Looking for conversations" }, work);
+
+async function conversationItems(project: Project): Promise<Item[]> {
+  const { root } = project;
+  const { read } = await readThemes(project);
+  async function itemFor(label: string, log?: string): Promise<Item[]> {
+    const choose = (): Choice => ({ kind: "study", source: { log } });
+    try {
+      const found = await findConversations(root, { log });
+      const unread = countUnread(found, read);
+      const description = unread > 0 ? plural(unread, "new conversation") : "nothing new";
+      return found.sources.length > 0 ? [{ label, description, isSpent: unread === 0, choose }] : [];
+    } catch (error) {
+      return [{ label, description: "cannot be read", detail: messageOf(error), isSpent: true, choose }];
+    }
+  }
+  const items =
+    project.isForCodingAgent || project.file.isPlanned
+      ? await itemFor("$(comment-discussion) Your agent conversations")
+      : [];
+  for (const log of await findChatLogs(root)) items.push(...(await itemFor(`$(output) ${basename(log)}`, log)));
+  return items;
+}
+
+/** With `takeOnlyOne`, a workspace that has exactly one source, with something in it, is not asked. */
+export async function pickSource(
+  project: Project,
+  wanted: RunRequest["kind"],
+  takeOnlyOne: boolean,
+): Promise<Choice | undefined> {
+  const { root } = project;
+  const learns = wanted === "evolve" || wanted === "study";
+  const kind = learns ? "evolve" : wanted;
+  const taskItems = (await findTaskSources(root)).map((source): Item => ({
+    label: `$(checklist) ${sourceLabel({ kind, source })}`,
+    description: nameIn(root, dirname(filesOf(source)[0]!)),
+    choose: () => ({ kind, source }),
+  }));
+  const found = [...(learns ? await whileLooking(() => conversationItems(project)) : []), ...taskItems];
+  if (takeOnlyOne && found.length === 1 && !found[0]!.isSpent) return found[0]!.choose();
+
+  const pickTasks: Item = {
+    label: "$(folder-opened) Pick a task file…",
+    detail: "JSONL, JSON, CSV or YAML, with a question and a target for each task",
+    choose: () =>
+      browse(root, { Tasks: TASK_EXTENSIONS }).then(async (path) =>
+        path ? { kind, source: await sourceAround(path) } : undefined,
+      ),
+  };
+  const pickLog: Item = {
+    label: "$(folder-opened) Pick a chat log…",
+    detail: "JSONL of your own product's conversations, with optional feedback",
+    choose: () =>
+      browse(root, { "Chat logs": ["jsonl"] }).then((log) => (log ? { kind: "study", source: { log } } : undefined)),
+  };
+  const teach: Item = {
+    label: "$(mortar-board) Teach a rule…",
+    detail: "Type a note, and get a proposal",
+    choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.teach")),
+  };
+  const mine: Item = {
+    label: "$(git-commit) Create tasks from git history…",
+    detail: "From commits that changed both source and tests",
+    choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.mine")),
+  };
+  const placeHolder =
+    found.length > 0
+      ? "What should ACE work from?"
+      : `No ${learns ? "agent conversations or " : ""}task files were found for this workspace`;
+  return (
+    await vscode.window.showQuickPick([...found, pickTasks, mine, ...(learns ? [pickLog, teach] : [])], {
+      title: "ACE: Source",
+      placeHolder,
+    })
+  )?.choose();
+}

@@ -1,0 +1,65 @@
+// What each thing that the user does in the sidebar leads to.
+import * as vscode from "vscode";
+import { acceptAny } from "../../app/proposals/accepting";
+import { reject, restore, retire, type Acceptance } from "../../app/proposals/decisions";
+import { bulletKey } from "../../playbook/keys";
+import type { Intent, Update } from "../../protocol/messages";
+import { revealLine } from "../workspace/documents";
+import { openExcerpt } from "../editor/excerpts";
+import { change, withConsent } from "../commands/guards";
+import type { Sessions } from "../workspace/sessions";
+
+export async function carryOut(
+  intent: Exclude<Intent, { type: "browse" | "answer" }>,
+  sessions: Sessions,
+): Promise<Update | void> {
+  if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
+  const session = sessions.requireActive();
+  const acceptChosen = (chosen: Acceptance[]): Promise<void> =>
+    change(session, (project) => withConsent((force) => acceptAny(project, chosen, force)));
+  switch (intent.type) {
+    case "inspect": {
+      const [{ proposalDetails }, { suggestPlace }] = await Promise.all([
+        import("../../app/proposals/details"),
+        import("../../app/proposals/placement"),
+      ]);
+      if (session.current.state !== "ready") return undefined;
+      const { project, snapshot } = session.current;
+      const details = proposalDetails(snapshot, intent.key);
+      const proposal = vscode.workspace.isTrusted ? snapshot.pending.find(({ key }) => key === intent.key) : undefined;
+      return (
+        details && {
+          type: "details",
+          details: { ...details, place: proposal && (await suggestPlace(project, proposal)) },
+        }
+      );
+    }
+    case "acceptInto":
+      return (await import("../commands/rule-commands")).acceptElsewhere(session, intent.key, intent.file);
+    case "promote":
+      return void vscode.commands.executeCommand("ace.promote", { line: intent.line });
+    case "prove":
+      return void vscode.commands.executeCommand("ace.prove", { key: intent.key });
+    case "retire":
+      return change(session, async (project) => {
+        const bullet = (await project.snapshot()).playbook.bullets.find(
+          ({ id, line }) => id === intent.id && line === intent.line,
+        );
+        await retire(project, bullet ? bulletKey(bullet) : intent.id);
+      });
+    case "copyEvidence":
+      return (await import("../commands/rule-commands")).copyEvidence(session, intent.key);
+    case "openExcerpt":
+      return openExcerpt(await session.requireProject(), intent);
+    case "reveal":
+      return revealLine((await session.requireProject()).file.path, intent.line);
+    case "accept":
+      return acceptChosen([{ proposal: intent.key, content: intent.content, keep: intent.keep }]);
+    case "acceptAll":
+      return acceptChosen(intent.keys.map((proposal) => ({ proposal })));
+    case "reject":
+      return change(session, (project) => reject(project, [intent.key], intent.reason));
+    case "restore":
+      return change(session, (project) => restore(project, intent.key));
+  }
+}

@@ -1,0 +1,97 @@
+// The extension's side of the sidebar: it sends state and hands intents on.
+import * as vscode from "vscode";
+import { lastRun } from "../../app/runs/past-runs";
+import { reviewView } from "../../app/proposals/views";
+import { plural } from "../../protocol/format";
+import { Intent, type Update, type WorkspaceView } from "../../protocol/messages";
+import type { Browsing } from "../../protocol/views";
+import { reportErrors } from "../commands/guards";
+import { carryOut } from "./intents";
+import { loadPage } from "./page";
+import type { Questions } from "./questions";
+import type { Runner } from "../runs/runner";
+import { pendingCount } from "../workspace/session";
+import type { Sessions } from "../workspace/sessions";
+
+export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
+  private view?: vscode.WebviewView;
+  private browsing: Browsing = { query: "", limit: 0 };
+  private readonly disposables: vscode.Disposable[];
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly sessions: Sessions,
+    private readonly runner: Runner,
+    private readonly questions: Questions,
+  ) {
+    this.disposables = [
+      vscode.window.registerWebviewViewProvider("ace.sidebar", this),
+      sessions.onDidChange(() => this.sendWorkspace()),
+      runner.onDidChange(() => this.sendRun()),
+      questions.onDidChange(() => this.sendQuestion()),
+      runner.onDidStart(() => this.send({ type: "showProposals" })),
+    ];
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    this.view = view;
+    loadPage(view.webview, this.extensionUri, "sidebar");
+    view.webview.onDidReceiveMessage((message) => reportErrors(() => this.receive(Intent.parse(message))));
+    // The page's first request can arrive before the view counts as visible.
+    view.onDidChangeVisibility(() => this.sendAll());
+    view.onDidDispose(() => (this.view = undefined));
+  }
+
+  private async receive(intent: Intent): Promise<void> {
+    if (intent.type === "browse") {
+      this.browsing = intent;
+      return this.sendAll();
+    }
+    if (intent.type === "answer") return this.questions.answer(intent.id, intent);
+    const reply = await carryOut(intent, this.sessions);
+    if (reply) this.send(reply);
+  }
+
+  private send(update: Update): void {
+    if (this.view?.visible) void this.view.webview.postMessage(update);
+  }
+
+  private sendAll(): void {
+    this.sendRun();
+    this.sendQuestion();
+    this.sendWorkspace();
+  }
+
+  private sendQuestion(): void {
+    this.send({ type: "question", question: this.questions.open ?? null });
+  }
+
+  private sendRun(): void {
+    this.send({ type: "run", run: this.runner.live ?? null });
+  }
+
+  private sendWorkspace(): void {
+    if (!this.view) return;
+    const value = pendingCount(this.sessions.active?.current);
+    this.view.badge = { value, tooltip: `${plural(value, "proposal")} to review` };
+    if (this.view.visible) this.send({ type: "workspace", workspace: this.workspaceView() });
+  }
+
+  private workspaceView(): WorkspaceView {
+    const session = this.sessions.active;
+    if (!session) return { state: "no-folder" };
+    if (session.current.state !== "ready") return session.current;
+    const { project, snapshot, harness } = session.current;
+    const review = reviewView(project, snapshot, {
+      tokenBudget: session.tokenBudget,
+      harness,
+      browsing: this.browsing,
+    });
+    if (this.sessions.all.length > 1) review.file = `${session.folder.name}/${review.file}`;
+    return { state: "ready", review, lastRun: lastRun(snapshot), trusted: vscode.workspace.isTrusted };
+  }
+
+  dispose(): void {
+    for (const disposable of this.disposables) disposable.dispose();
+  }
+}

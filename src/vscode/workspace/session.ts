@@ -1,0 +1,178 @@
+// One workspace folder: its instruction file, kept current as files, settings and the ledger change.
+import { unwatchFile, watchFile } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { layoutOf } from "../../app/harness/files";
+import { harnessViews } from "../../app/proposals/harness-views";
+import { adoptPlanned, plannedProjects } from "../../app/project/planned-files";
+import { Project, type Snapshot } from "../../app/project/project";
+import type { Review } from "../../app/project/state";
+import { noteHead } from "../../app/project/write";
+import { messageOf, UserError } from "../../base/errors";
+import { readSettings, type Settings } from "../../engine/settings";
+import { componentOf } from "../../engine/harness/components";
+import type { HarnessView } from "../../protocol/views";
+import { findInstructionFile, isUsualName, nameIn } from "../../app/project/instruction-file";
+import { editorDocuments, realPathOf } from "./documents";
+import { debounced, throttled } from "./timing";
+
+export type SessionState =
+  | { state: "no-file" }
+  | { state: "error"; message: string }
+  | { state: "ready"; project: Project; snapshot: Snapshot; harness: HarnessView[] };
+
+export function pendingCount(current?: SessionState): number {
+  return current?.state === "ready"
+    ? current.snapshot.pending.length + current.snapshot.upkeep.length + current.harness.length
+    : 0;
+}
+
+export class Session implements vscode.Disposable {
+  current: SessionState = { state: "no-file" };
+  private project?: Project;
+  private loading: Promise<void> = Promise.resolve();
+  private readonly afterTyping = debounced(300, () => this.refresh({ fileChanged: true }));
+  private readonly afterFileEvent = throttled(100, () => this.refresh({ relocate: true, fileChanged: true }));
+  private readonly afterLedgerEvent = throttled(150, () => this.refresh());
+  private ledgerWatch?: vscode.Disposable;
+  private readonly disposables: vscode.Disposable[];
+
+  constructor(
+    readonly folder: vscode.WorkspaceFolder,
+    private readonly onChange: () => void,
+  ) {
+    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "**/*"));
+    const onFile = ({ fsPath }: vscode.Uri): void => {
+      const name = basename(fsPath);
+      if (name === basename(this.project?.ledger.path ?? "") || [".ace", "state", "ledgers"].includes(name))
+        this.noteChange();
+      else if (isUsualName(name) || name === basename(this.project?.file.path ?? this.chosenFile ?? ""))
+        this.afterFileEvent.request();
+      else if (this.project && componentOf(nameIn(folder.uri.fsPath, fsPath), layoutOf(this.project)))
+        this.afterLedgerEvent.request();
+    };
+    const onDocument = (document: vscode.TextDocument): void => {
+      if (this.owns(document)) this.afterTyping.request();
+    };
+    this.disposables = [
+      watcher,
+      watcher.onDidChange(onFile),
+      watcher.onDidCreate(onFile),
+      watcher.onDidDelete(onFile),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
+      vscode.workspace.onDidCloseTextDocument(onDocument),
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration("ace", folder) && this.afterFileEvent.request(),
+      ),
+      this.afterTyping,
+      this.afterFileEvent,
+      this.afterLedgerEvent,
+    ];
+    void this.refresh({ relocate: true });
+  }
+
+  get configuration(): vscode.WorkspaceConfiguration {
+    return vscode.workspace.getConfiguration("ace", this.folder);
+  }
+
+  get settings(): Settings {
+    const { configuration } = this;
+    return readSettings(
+      (name) => configuration.get(name),
+      (name) => `The setting ace.${name}`,
+    );
+  }
+
+  /** For display, so it tolerates a bad value that `settings` would refuse. */
+  get tokenBudget(): number | undefined {
+    return Number(this.configuration.get("tokenBudget")) || undefined;
+  }
+
+  /** A file may be planned all the same. */
+  get hasNoFile(): boolean {
+    return (
+      this.current.state === "no-file" ||
+      (this.current.state === "ready" && this.current.project.file.isPlanned === true)
+    );
+  }
+
+  private get chosenFile(): string | undefined {
+    return this.configuration.get<string>("instructionFile")?.trim() || undefined;
+  }
+
+  /** The state has changed. Where there was no project, a run may have planned a file. */
+  noteChange(): void {
+    (this.project ? this.afterLedgerEvent : this.afterFileEvent).request();
+  }
+
+  owns(document: vscode.TextDocument): boolean {
+    return this.project !== undefined && realPathOf(document) === this.project.file.path;
+  }
+
+  /** Of the document as it is this instant. */
+  reviewOf(document: vscode.TextDocument): Review | undefined {
+    if (this.current.state !== "ready" || !this.owns(document)) return undefined;
+    return this.current.project.review(document.getText(), this.current.snapshot.state);
+  }
+
+  async requireProject(): Promise<Project> {
+    await this.loading;
+    if (this.current.state !== "ready") await this.refresh({ relocate: true });
+    if (this.current.state === "ready") return this.current.project;
+    throw new UserError(
+      this.current.state === "error"
+        ? this.current.message
+        : `${this.folder.name} has no CLAUDE.md, system.md or AGENTS.md.`,
+    );
+  }
+
+  refresh({ relocate = false, fileChanged = false } = {}): Promise<void> {
+    this.loading = this.loading.then(async () => {
+      try {
+        // A planned file can come to exist with any change.
+        const relocates = relocate || this.project?.file.isPlanned;
+        if (relocates) await this.locate();
+        const { project } = this;
+        const snapshot = await project?.snapshot();
+        if (project && snapshot)
+          this.current = { state: "ready", project, snapshot, harness: await harnessViews(project, snapshot.state) };
+        else if (relocates) this.current = { state: "no-file" };
+        // Only a change to the file counts: two windows that answered each other's records would never settle.
+        if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
+          await noteHead(this.current.project, this.current.snapshot);
+      } catch (error) {
+        this.current = { state: "error", message: messageOf(error) };
+      }
+      this.onChange();
+    });
+    return this.loading;
+  }
+
+  private async locate(): Promise<void> {
+    const root = await realpath(this.folder.uri.fsPath);
+    // A repository's own settings can name the file, so the choice is not trusted to leave the workspace.
+    const choice = this.chosenFile === undefined ? undefined : { path: this.chosenFile, trusted: false };
+    const found = await findInstructionFile(root, choice).catch((error: unknown) => {
+      this.project = undefined;
+      throw error;
+    });
+    if (found && !choice && vscode.workspace.isTrusted) await adoptPlanned(new Project(root, found, editorDocuments));
+    const file = found ?? (await plannedProjects(root, editorDocuments))[0]?.file;
+    if (JSON.stringify(file) === JSON.stringify(this.project?.file)) return;
+    this.project = file && new Project(root, file, editorDocuments, () => this.afterLedgerEvent.request());
+    this.ledgerWatch?.dispose();
+    this.ledgerWatch = this.project && pollFile(this.project.ledger.path, () => this.afterLedgerEvent.request());
+  }
+
+  dispose(): void {
+    this.ledgerWatch?.dispose();
+    for (const disposable of this.disposables) disposable.dispose();
+  }
+}
+
+/** VS Code's watcher can miss a file for good when the folders above it were all made at once. */
+function pollFile(path: string, onChange: () => void): vscode.Disposable {
+  watchFile(path, { interval: 1000, persistent: false }, onChange);
+  return new vscode.Disposable(() => unwatchFile(path, onChange));
+}

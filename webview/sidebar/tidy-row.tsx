@@ -1,0 +1,52 @@
+// A merge, a retirement or a conflict among the proposals.
+import type { VNode } from "preact";
+import { plural } from "../../src/protocol/format";
+import type { UpkeepView } from "../../src/protocol/views";
+import { send } from "../shared/host";
+import { Counts, Link } from "../shared/parts";
+
+export const UPKEEP_ICONS = { merge: "git-merge", retire: "archive", conflict: "warning" };
+
+const SHOWN_MEMBERS = 6;
+
+export function upkeepTitle({ kind, bullets }: UpkeepView): string {
+  return {
+    merge: `Merge ${plural(bullets.length, "bullet")}`,
+    retire: `Retire ${bullets[0]!.id}`,
+    conflict: "Conflict",
+  }[kind];
+}
+
+export function UpkeepBody({ item, isOpen }: { item: UpkeepView; isOpen: boolean }): VNode {
+  const { key, kind, bullets, content } = item;
+  const keep = (id: string): VNode => (
+    <Link label="Keep this one" onClick={() => send({ type: "accept", key, keep: id })} />
+  );
+  const members = kind === "merge" && !isOpen ? [] : bullets.slice(0, SHOWN_MEMBERS);
+  return (
+    <>
+      {kind === "merge" && <div class="text">{content}</div>}
+      {members.map((bullet) => (
+        <div key={bullet.line} class={kind === "retire" ? "text" : "member"}>
+          {bullet.content}
+          {kind !== "retire" && (
+            <div class="meta">
+              <Counts {...bullet} />
+              <span>{bullet.id}</span>
+              {kind === "conflict" && content === undefined && keep(bullet.id)}
+            </div>
+          )}
+        </div>
+      ))}
+      {kind === "conflict" && content !== undefined && (
+        <div class="member">
+          {content}
+          <div class="meta">
+            <span>Your rule</span>
+            {keep("own")}
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
