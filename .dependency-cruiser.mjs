@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   models: CORE,
   store: [...CORE, "git"],
   agents: [...CORE, "git", "transcripts", "sandbox"],
-  sandbox: [...CORE, "git", "agents"],
+  sandbox: [...CORE, "git", "transcripts", "agents"],
   app: BELOW_APP,
   cli: ["app", ...BELOW_APP],
   vscode: ["app", ...BELOW_APP],

@@ -33,7 +33,7 @@ try {
     await sleep(1500);
     await window.hover("str-00006");
     await sleep(500);
-    await window.snapshot(theme.replaceAll(" ", "-"));
+    await window.screenshot(theme.replaceAll(" ", "-"));
   }
   await page.screenshot({ path: "docs/images/evolve.png" });
   await sidebar.getByTitle("Show Report").click();

@@ -1,5 +1,5 @@
 // In a real VS Code, the features that need a repository, an agent, transcripts or a long history.
-import { createDesk } from "../../src/app/runs/learning-store";
+import { createLearningStore } from "../../src/app/runs/learning-store";
 import { diskDocuments } from "../../src/app/project/documents";
 import { Project } from "../../src/app/project/project";
 import { bulletKey } from "../../src/playbook/keys";
@@ -25,7 +25,7 @@ async function time(
     const began = performance.now();
     await end();
     seconds = round((performance.now() - began) / 1000, 1);
-    await window.snapshot(`bench-${feature.split(",")[0]!.replaceAll(" ", "-")}`);
+    await window.screenshot(`bench-${feature.split(",")[0]!.replaceAll(" ", "-")}`);
   });
   return { feature, seconds, stallMs };
 }
@@ -84,7 +84,7 @@ async function withIgnoredBullet(): Promise<string> {
     "CLAUDE.md": `<!-- ace:playbook -->\n[${bullet.id}] helpful=0 harmful=0 :: ${bullet.content}\n<!-- /ace:playbook -->\n`,
   });
   const quote = { text: "never force push", speaker: "user", episode: "e", at: "2020-01-01" } as const;
-  await createDesk(new Project(root, (await findInstructionFile(root))!, diskDocuments)).noteReading(
+  await createLearningStore(new Project(root, (await findInstructionFile(root))!, diskDocuments)).noteReading(
     [],
     [{ rule: bulletKey(bullet), source: "c", label: "Codex", quote, loaded: true }],
   );

@@ -26,7 +26,7 @@ export class Window {
   }
 
   /** Kept in .cache/screenshots, to be looked at. */
-  async snapshot(name: string): Promise<void> {
+  async screenshot(name: string): Promise<void> {
     await this.page.screenshot({ path: `.cache/screenshots/${name}.png` });
   }
 

@@ -9,7 +9,7 @@ import { claudeCode } from "../transcripts/claude-code";
 import { matchResults } from "../transcripts/conversation";
 import { redactPrivate } from "../transcripts/privacy";
 import { toRemarks } from "../transcripts/remarks";
-import { fields, list, string, type Fields, type Step } from "../transcripts/steps";
+import { fields, list, string, type Fields, type TranscriptStep } from "../transcripts/steps";
 import { asPrompt } from "./claude/model";
 import { briefly, claudeResult, jsonLines } from "./claude/result";
 import { shellCommand, type Exit, type Launch } from "../sandbox/process";
@@ -34,7 +34,7 @@ export const AGENT_NAMES = { claude: "Claude Code", codex: "Codex", command: "yo
 /** The instruction file that each agent is sure to read. */
 export const NATIVE_FILES = { claude: "CLAUDE.md", codex: "AGENTS.md", command: undefined };
 
-function traceOf(steps: Step[]): string {
+function traceOf(steps: TranscriptStep[]): string {
   matchResults(steps);
   return formatRemarks(toRemarks(steps, MAX_TRACE_STEPS, { fromStrangers: false }));
 }
@@ -96,7 +96,7 @@ function readClaude(exit: Exit): ReturnType<AgentCli["read"]> {
   return { answer: result, trace: traceOf(steps) + limit, usage: spent };
 }
 
-function codexSteps({ type, text, command, aggregated_output, status, changes }: Fields): Step[] {
+function codexSteps({ type, text, command, aggregated_output, status, changes }: Fields): TranscriptStep[] {
   const conversation = "";
   if (type === "agent_message") return [{ conversation, kind: "agent", text: string(text) }];
   if (type !== "command_execution" && type !== "file_change") return [];

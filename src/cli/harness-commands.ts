@@ -30,7 +30,7 @@ export const promote: Command = {
   async run(args) {
     if (args.operands.length !== 1) throw new UserError("Name one bullet.");
     const project = await openProject(args);
-    const { line } = findBullet(await project.snapshot(), args.operands[0]!);
+    const { line } = findBullet(await project.readState(), args.operands[0]!);
     return runToProposals(
       args,
       project,

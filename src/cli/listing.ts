@@ -18,7 +18,7 @@ import {
   type QuoteView,
   type RejectionView,
   type ReviewView,
-  type UpkeepView,
+  type TidyView,
 } from "../protocol/views";
 
 /** A first line, and the lines to indent below it. */
@@ -46,7 +46,7 @@ const proposalEntry = (proposal: ProposalView): Entry => [
   cautionAbout(proposal),
 ];
 
-const upkeepEntry = ({ key, reason, bullets, kind, content }: UpkeepView): Entry => [
+const tidyEntry = ({ key, reason, bullets, kind, content }: TidyView): Entry => [
   `${key}: ${reason}`,
   ...bullets.map(formatBullet),
   content && `${kind === "merge" ? "becomes" : "[own]"} ${content}`,
@@ -67,7 +67,7 @@ export function describeReview(review: ReviewView): string {
   const sections: Record<string, Entry[]> = {
     Playbook: bullets.map(bulletEntry),
     Proposals: review.proposals.map(proposalEntry),
-    Tidying: review.upkeep.map(upkeepEntry),
+    Tidying: review.upkeep.map(tidyEntry),
     Harness: review.harness.map(harnessEntry),
     Rejections: review.rejections.map(rejectionEntry),
     "Ignored rules": review.ignored.map((rule) => [placeIgnored(file, rule), ...rule.quotes.map(describeQuote)]),

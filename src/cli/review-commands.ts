@@ -15,8 +15,8 @@ export const list: Command = {
   flags: {},
   async run(args) {
     const project = await openProject(args);
-    const snapshot = await project.snapshot();
-    const view = reviewView(project, snapshot, { harness: await harnessViews(project, snapshot.state) });
+    const projectState = await project.readState();
+    const view = reviewView(project, projectState, { harness: await harnessViews(project, projectState.ledger) });
     const fromOne = <T extends { line: number }>(item: T): T => ({ ...item, line: item.line + 1 });
     return {
       json: {
@@ -36,11 +36,11 @@ export const list: Command = {
 
 async function acceptElsewhere(args: Arguments, project: Project): Promise<Output> {
   const { acceptInto, suggestPlace } = await import("../app/proposals/placement");
-  const review = await project.snapshot();
+  const projectState = await project.readState();
   const placed = [];
   for (const proposal of args.has("all")
-    ? review.pending.filter(isInAcceptAll)
-    : args.operands.map((name) => findPending(review, name))) {
+    ? projectState.pending.filter(isInAcceptAll)
+    : args.operands.map((name) => findPending(projectState, name))) {
     const file =
       args.text("into") === "auto"
         ? ((await suggestPlace(project, proposal)) ?? project.file.name)

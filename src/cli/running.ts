@@ -64,7 +64,7 @@ export async function resumedRequest(
   project: Project,
   kinds: RunRequest["kind"][],
 ): Promise<RunRequest> {
-  const earlier = requestToResume(await project.snapshot(), kinds);
+  const earlier = requestToResume(await project.readState(), kinds);
   const { spendingCap, tokenBudget } = settingsFrom(args, earlier.settings);
   return { ...earlier, agent: agentFrom(args), settings: { ...earlier.settings, spendingCap, tokenBudget } };
 }
@@ -156,12 +156,12 @@ export async function runToProposals(args: Arguments, project: Project, plan: Pl
   const accepts = args.has("accept") && (outcome === "completed" || outcome === "capped");
   const accepted = accepts ? await acceptAll(args, project) : [];
 
-  const snapshot = await project.snapshot();
-  const { proposals, upkeep, ignored } = reviewView(project, snapshot);
-  const harness = await harnessViews(project, snapshot.state);
+  const projectState = await project.readState();
+  const { proposals, upkeep, ignored } = reviewView(project, projectState);
+  const harness = await harnessViews(project, projectState.ledger);
   const pending = proposals.length + upkeep.length + harness.length;
   const scores = Object.fromEntries(Object.entries(end.scores).map(([name, { value }]) => [name, value]));
-  const past = lastRun(snapshot)!;
+  const past = lastRun(projectState)!;
   const lines = [
     `${describeOutcome(past)}: ${describeUsage(usage)}`,
     ...describeScores(end),

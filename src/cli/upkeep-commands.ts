@@ -112,10 +112,10 @@ export const showHistory: Command = {
       };
     }
     if (id !== undefined) {
-      const markdown = (await import("../app/rules/evidence-report")).dossier(await project.snapshot(), id);
+      const markdown = (await import("../app/rules/evidence-report")).evidenceReport(await project.readState(), id);
       return { json: { markdown }, text: markdown.trimEnd() };
     }
-    const entries = history(await project.snapshot());
+    const entries = history(await project.readState());
     const lines = entries.map((entry) =>
       [
         entry.at.slice(0, 16).replace("T", " "),

@@ -49,7 +49,7 @@ export interface AgentJob {
 }
 
 /** Works in throwaway copies of the workspace. Each method throws as a `Model` does. */
-export interface Workshop {
+export interface Sandbox {
   /** Present when an agent is the Generator. It also runs the task's check. */
   attempt?(
     job: AgentJob,
@@ -79,7 +79,7 @@ export interface Evidence {
 }
 
 export interface Vote {
-  /** The key of a `CandidateBullet`. */
+  /** The key of a `DraftBullet`. */
   bullet: string;
   source: string;
   label: string;
@@ -89,7 +89,7 @@ export interface Vote {
 }
 
 /** A conversation in which the agent acted against a rule. It is not a vote: the rule may be right. */
-export interface Sighting {
+export interface Violation {
   /** The key of a bullet, or of one of the user's own rules. */
   rule: string;
   source: string;
@@ -99,18 +99,18 @@ export interface Sighting {
   loaded: boolean;
 }
 
-export interface CandidateBullet extends Bullet {
+export interface DraftBullet extends Bullet {
   /** Stays the same when a proposal is renumbered, edited or accepted. */
   key: string;
 }
 
 /** The instruction file as it would be with the pending proposals and unsaved votes in it. */
-export interface Candidate {
+export interface DraftPlaybook {
   playbook: Playbook;
   /** Undefined for an unknown id, and for one that several bullets share. */
-  find(id: string): CandidateBullet | undefined;
+  find(id: string): DraftBullet | undefined;
   /** Every pending proposal, also those left out of the playbook for doing harm. */
-  pending: CandidateBullet[];
+  pending: DraftBullet[];
   /** The other instruction files that the agent loads. A private one is never sent to a model. */
   elsewhere: { name: string; text: string; isPrivate: boolean }[];
   /** Oldest first. */
@@ -127,7 +127,7 @@ export interface Draft {
   replaces?: string;
 }
 
-export type Ruling =
+export type AdmissionResult =
   | { kind: "admit"; draft: Draft; id: string }
   | { kind: "refuse"; draft: Draft; reason: string; restorable: boolean; overBudget?: boolean }
   /** The evidence bears on a proposal or a rule that exists already. */
@@ -136,24 +136,24 @@ export type Ruling =
   | { kind: "withdraw"; draft: Draft; target: string; reason: string };
 
 /** What a run's measurements say of a proposal. */
-export type Standing = "recommended" | "unvalidated" | "no-gain";
+export type DevResult = "recommended" | "unvalidated" | "no-gain";
 
 /** Where a run leaves its votes and proposals, and meets the user's decisions. It never writes the file. */
-export interface Desk {
+export interface LearningStore {
   fileText(): Promise<string>;
-  candidate(): Promise<Candidate>;
+  draftPlaybook(): Promise<DraftPlaybook>;
   /** A vote that was cast before changes nothing. */
   vote(votes: Vote[]): Promise<void>;
-  /** Rules and records as one step, on the newest candidate. A second submission under one key does nothing. */
+  /** Rules and records as one step, on the newest draft playbook. A second submission under one key does nothing. */
   submit(
     key: string,
-    rule: (candidate: Candidate, nextNumber: number) => Promise<Ruling[]> | Ruling[],
-  ): Promise<Ruling[]>;
-  rate(standings: Map<string, Standing>): Promise<void>;
+    rule: (draftPlaybook: DraftPlaybook, nextNumber: number) => Promise<AdmissionResult[]> | AdmissionResult[],
+  ): Promise<AdmissionResult[]>;
+  rate(standings: Map<string, DevResult>): Promise<void>;
   /** The file as Accept All would leave it. */
   acceptAllText(): Promise<string>;
   /** Records the conversations that these messages are from as read, and the rules that were ignored. */
-  noteReading(messages: Message[], sightings: Sighting[]): Promise<void>;
+  noteReading(messages: Message[], violations: Violation[]): Promise<void>;
   /** Keeps what quotes open, because agents delete their transcripts. */
   keepExcerpts(episodes: Episode[]): Promise<void>;
 }

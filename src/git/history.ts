@@ -14,7 +14,7 @@ const IN_TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|testdata|__snapshots_
 const HELPER = /(?:^|\/)(?:fixtures?|testdata|helpers?|support|utils?)[/.]|conftest\.py$|__init__\.py$/;
 const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|swift|php|c|cc|cpp|h|hpp|exs?|scala|sh|vue|svelte)$/;
 
-export interface Change {
+export interface Commit {
   commit: string;
   parent: string;
   /** Tests, with their fixtures and helpers. */
@@ -25,7 +25,7 @@ export interface Change {
 }
 
 /** Newest first. */
-export async function changesWithTests(root: string): Promise<Change[]> {
+export async function changesWithTests(root: string): Promise<Commit[]> {
   const log = await git(root, [
     "log",
     "--no-merges",
@@ -59,7 +59,7 @@ export async function changesWithTests(root: string): Promise<Change[]> {
 
 export async function describeChange(
   root: string,
-  { commit, parent, tests, sources }: Change,
+  { commit, parent, tests, sources }: Commit,
 ): Promise<{ message: string; testDiff: string; fixLines: string[] }> {
   const diff = (paths: string[]): Promise<string> =>
     git(root, ["diff", "--no-ext-diff", "--no-textconv", "--no-color", parent, commit, "--", ...paths]);

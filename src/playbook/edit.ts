@@ -15,7 +15,7 @@ import {
 import type { Bullet, Counts, PlacedBullet, Playbook, Region, TextEdit } from "./types";
 
 /** Placed bullets must come from the playbook that is being edited. */
-export interface Change {
+export interface PlaybookEdit {
   add?: readonly Bullet[];
   recount?: readonly { bullet: PlacedBullet; counts: Counts }[];
   rename?: readonly { bullet: PlacedBullet; id: string }[];
@@ -31,7 +31,7 @@ export function assertWritable({ problems }: Playbook): void {
 }
 
 /** The edits are in order and do not overlap. */
-export function computeEdits(playbook: Playbook, change: Change): TextEdit[] {
+export function computeEdits(playbook: Playbook, change: PlaybookEdit): TextEdit[] {
   const { add = [], recount = [], rename = [], rewrite = [], remove = [], nextNumber = 0 } = change;
   const removed = new Set(remove);
   const next = [...add, ...rename].reduce(
@@ -78,11 +78,11 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   return result + text.slice(position);
 }
 
-export const applyChange = (playbook: Playbook, change: Change): string =>
+export const applyChange = (playbook: Playbook, change: PlaybookEdit): string =>
   applyEdits(playbook.text, computeEdits(playbook, change));
 
 /** The first bullet with an id keeps it; the others get new ones, from `firstNumber` up. */
-export function renumberDuplicates(playbook: Playbook, firstNumber: number): Required<Pick<Change, "rename">> {
+export function renumberDuplicates(playbook: Playbook, firstNumber: number): Required<Pick<PlaybookEdit, "rename">> {
   const lines = new Set(playbook.problems.filter(({ kind }) => kind === "duplicate-id").map(({ line }) => line));
   const duplicates = playbook.bullets.filter(({ line }) => lines.has(line));
   return {

@@ -1,6 +1,6 @@
 // A three-way merge that understands bullets, counters and ids.
 import { sameTextKey } from "./content";
-import { applyChange, type Change } from "./edit";
+import { applyChange, type PlaybookEdit } from "./edit";
 import { groupBy } from "../base/groups";
 import { isBlank, lineEndNear, splitLines } from "./lines";
 import { sumCounts } from "./measure";
@@ -101,14 +101,14 @@ const withBothChanges = (base: Counts, ours: Counts, theirs: Counts): Counts => 
 const countsOfTwins = (a: Bullet, b: Bullet): Counts => sumCounts(formatBullet(a) === formatBullet(b) ? [a] : [a, b]);
 
 /** A merged bullet, and its place in each side. */
-type Outcome = { bullet: Bullet; places: (PlacedBullet | undefined)[] };
+type MergedBullet = { bullet: Bullet; places: (PlacedBullet | undefined)[] };
 
 function mergeBullets(base: Playbook, ours: Playbook, theirs: Playbook, host: Playbook): Merged {
   const [inOurs, inTheirs] = [counterpartsIn(ours, base), counterpartsIn(theirs, base)];
   const conflicts: (Bullet | undefined)[][] = [];
   const disputed = (...sides: (Bullet | undefined)[]): string => `\u0001${conflicts.push(sides) - 1}\u0001`;
 
-  const outcomes = base.bullets.flatMap((original): Outcome[] => {
+  const outcomes = base.bullets.flatMap((original): MergedBullet[] => {
     const places = [inOurs.get(original), inTheirs.get(original)];
     const [our, their] = places;
     const rewritten = places.filter((side) => side && side.content !== original.content) as PlacedBullet[];
@@ -127,7 +127,7 @@ function mergeBullets(base: Playbook, ours: Playbook, theirs: Playbook, host: Pl
     const known = new Set(old.values());
     return side.bullets.filter((bullet) => !known.has(bullet));
   };
-  const ourNew = newIn(ours, inOurs).map((bullet): Outcome => ({ bullet, places: [bullet] }));
+  const ourNew = newIn(ours, inOurs).map((bullet): MergedBullet => ({ bullet, places: [bullet] }));
   const byText = new Map(ourNew.map((outcome) => [sameTextKey(outcome.bullet.content), outcome]));
   outcomes.push(...ourNew);
   const ids = new Set(outcomes.map(({ bullet }) => bullet.id));
@@ -157,8 +157,8 @@ function mergeBullets(base: Playbook, ours: Playbook, theirs: Playbook, host: Pl
   return { text: text.replace(/^.*\u0001(\d+)\u0001/gm, render), conflicts: conflicts.length };
 }
 
-function changeTo(host: Playbook, outcomes: Outcome[], side: number, nextNumber: number): Change {
-  const stays = ({ bullet, places }: Outcome): boolean =>
+function changeTo(host: Playbook, outcomes: MergedBullet[], side: number, nextNumber: number): PlaybookEdit {
+  const stays = ({ bullet, places }: MergedBullet): boolean =>
     places[side] !== undefined && sectionKey(places[side].section) === sectionKey(bullet.section);
   const staying = outcomes
     .filter(stays)

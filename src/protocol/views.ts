@@ -81,7 +81,7 @@ export interface ProposalView extends Omit<BulletView, "line"> {
 }
 
 /** A merge, a retirement or a conflict. */
-export interface UpkeepView {
+export interface TidyView {
   key: string;
   kind: "merge" | "retire" | "conflict";
   reason: string;
@@ -166,7 +166,7 @@ export interface ReviewView {
   hasMore: boolean;
   sections: string[];
   proposals: ProposalView[];
-  upkeep: UpkeepView[];
+  upkeep: TidyView[];
   harness: HarnessView[];
   rejections: RejectionView[];
   ignored: IgnoredRule[];

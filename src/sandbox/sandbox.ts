@@ -2,7 +2,7 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CallFailed } from "../base/errors";
-import type { Checked, Workshop } from "../engine/ports";
+import type { Checked, Sandbox } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
 import type { Task } from "../engine/scoring/task";
@@ -14,7 +14,7 @@ import { runProgram, shellCommand, type Exit, type Launch } from "./process";
 import { openScratch } from "./scratch";
 import { copyTemplate, makeTemplate, restoreProtected, type Template, type Workspace } from "./templates";
 
-export interface WorkshopOptions extends Workspace {
+export interface SandboxOptions extends Workspace {
   /** The instruction file, and the names under which agents reach it. */
   file: { name: string; aliases: string[] };
   agent?: AgentChoice;
@@ -22,7 +22,7 @@ export interface WorkshopOptions extends Workspace {
 }
 
 /** However `work` ends, its processes and copies are gone when this returns. */
-export async function withWorkshop<T>(options: WorkshopOptions, work: (workshop: Workshop) => Promise<T>): Promise<T> {
+export async function withSandbox<T>(options: SandboxOptions, work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
   const { root, file, agent, settings } = options;
   const scratch = await openScratch();
   const templates = new Map<string, Promise<Template>>();
@@ -95,7 +95,7 @@ export async function withWorkshop<T>(options: WorkshopOptions, work: (workshop:
       await putFile(copy, native, `${existing}\n\n${text}`.trimStart());
   }
 
-  const workshop: Workshop = {
+  const sandbox: Sandbox = {
     check: (task, answer, signal) =>
       inCopy(task, signal, async (copy, template) => (await runCheck(task, answer, copy, template, signal))!),
     attempt:
@@ -120,7 +120,7 @@ export async function withWorkshop<T>(options: WorkshopOptions, work: (workshop:
         })),
   };
   try {
-    return await work(workshop);
+    return await work(sandbox);
   } finally {
     await Promise.allSettled(templates.values());
     await scratch.close();

@@ -1,11 +1,11 @@
 // What a ledger's records add up to.
 import { digest } from "../base/digest";
-import type { Evidence, Standing, Vote } from "../engine/ports";
-import { describeUpkeep, type Upkeep } from "../engine/tidy/proposals";
+import type { Evidence, DevResult, Vote } from "../engine/ports";
+import { describeTidy, type TidyProposal } from "../engine/tidy/proposals";
 import { idNumber } from "../playbook/syntax";
 import type { HarnessProposal, LedgerRecord, RecordOf } from "./records";
 
-export type Proposal = RecordOf<"proposed"> & { standing: Standing };
+export type ProposedBullet = RecordOf<"proposed"> & { standing: DevResult };
 
 export interface Rejection extends Omit<RecordOf<"refused">, "type"> {
   byUser: boolean;
@@ -24,12 +24,12 @@ export interface LedgerState {
   /** Rises with every change. */
   revision: number;
   nextNumber: number;
-  proposals: Map<string, Proposal>;
+  proposals: Map<string, ProposedBullet>;
   rejections: Map<string, Rejection>;
-  upkeep: Upkeep[];
+  upkeep: TidyProposal[];
   votes: Map<string, RecordOf<"voted">>;
   /** By rule, then by conversation. */
-  sightings: Map<string, Map<string, RecordOf<"sighted">>>;
+  violations: Map<string, Map<string, RecordOf<"sighted">>>;
   episodes: Map<string, { conversation: string; at: string }>;
   /** By episode. */
   lessons: Map<string, { evidence: Evidence; waiting: boolean }>;
@@ -53,7 +53,7 @@ export const emptyState = (revision = 0): LedgerState => ({
   rejections: new Map(),
   upkeep: [],
   votes: new Map(),
-  sightings: new Map(),
+  violations: new Map(),
   episodes: new Map(),
   lessons: new Map(),
   proofs: new Map(),
@@ -78,19 +78,19 @@ function moveToEnd<Value>(map: Map<string, Value>, key: string, value: Value): v
 
 /** A proposal that is not a new bullet, in words. */
 const describeOthers = ({ upkeep, harness }: LedgerState, key: string): string[] => [
-  ...upkeep.filter((item) => item.key === key).map(describeUpkeep),
+  ...upkeep.filter((item) => item.key === key).map(describeTidy),
   ...(harness
     .get(key)
     ?.edits.slice(-1)
     .map(({ component, rationale }) => `${component}: ${rationale}`) ?? []),
 ];
 
-/** A conversation keeps its firmest sighting: one where the agent had the rule, and of those the latest. */
-function noteSighting({ sightings }: LedgerState, record: RecordOf<"sighted">): void {
-  const ofRule = sightings.get(record.rule) ?? new Map<string, RecordOf<"sighted">>();
+/** A conversation keeps its firmest violation: one where the agent had the rule, and of those the latest. */
+function noteViolation({ violations }: LedgerState, record: RecordOf<"sighted">): void {
+  const ofRule = violations.get(record.rule) ?? new Map<string, RecordOf<"sighted">>();
   const known = ofRule.get(record.source);
   const isFirmer = !known || (known.loaded === record.loaded ? known.quote.at <= record.quote.at : record.loaded);
-  if (isFirmer) sightings.set(record.rule, ofRule.set(record.source, record));
+  if (isFirmer) violations.set(record.rule, ofRule.set(record.source, record));
 }
 
 export function applyRecord(state: LedgerState, record: LedgerRecord): void {
@@ -141,7 +141,7 @@ export function applyRecord(state: LedgerState, record: LedgerRecord): void {
     case "voted":
       return void state.votes.set(voteId(record), record);
     case "sighted":
-      return noteSighting(state, record);
+      return noteViolation(state, record);
     case "read":
       state.episodes.set(record.episode, { conversation: record.conversation, at: record.at });
       if (record.lesson) state.lessons.set(record.episode, { evidence: record.lesson, waiting: false });

@@ -25,7 +25,7 @@ async function toLine(records: LedgerRecord[]): Promise<string> {
 
 export interface Transaction {
   /** Includes what this transaction has appended. */
-  state: LedgerState;
+  ledger: LedgerState;
   append(records: LedgerRecord[]): Promise<void>;
 }
 
@@ -72,7 +72,7 @@ export class Ledger {
           await this.catchUp();
           this.onAppend?.();
         };
-        return await work({ state: this.state, append });
+        return await work({ ledger: this.state, append });
       } finally {
         if (!lost) await release();
       }
@@ -81,9 +81,9 @@ export class Ledger {
 
   /** Rewrites the log without the details of old runs. Other processes notice the new file and read it afresh. */
   forgetOldDetails(): Promise<void> {
-    return this.transact(async ({ state }) => {
-      if (!isDueToForget(state)) return;
-      const [forget, pace, lines] = [forgetter(state), createPacer(), [] as string[]];
+    return this.transact(async ({ ledger }) => {
+      if (!isDueToForget(ledger)) return;
+      const [forget, pace, lines] = [forgetter(ledger), createPacer(), [] as string[]];
       for (const line of (await readFile(this.path)).toString("utf8", 0, this.bytesRead).split("\n")) {
         const records = (await this.parseLine(line)).flatMap(forget);
         if (records.length > 0) lines.push(`${JSON.stringify(records)}\n`);

@@ -16,7 +16,7 @@ const Quoted = z.object({ id: text, agent: text, folder: text });
 /** A conversation that a theme quotes, and where it was held. */
 export type Quoted = z.output<typeof Quoted>;
 
-type Change = ThemeChange & { quoted?: Quoted[] };
+type LogEntry = ThemeChange & { quoted?: Quoted[] };
 
 // Later releases must read whatever this accepts.
 const Line = z.object({
@@ -50,7 +50,7 @@ export interface ThemeLog {
 
 export function applyChange(
   log: ThemeLog,
-  { read = [], unread = [], themes = [], joined = [], quoted = [] }: Change,
+  { read = [], unread = [], themes = [], joined = [], quoted = [] }: LogEntry,
 ): void {
   for (const mark of unread) log.read.delete(mark);
   for (const mark of read) log.read.add(mark);
@@ -65,7 +65,7 @@ export async function replayThemeLog(root: string, fileName: string, log: ThemeL
 }
 
 /** The themes go first, so that a crash cannot leave a message marked as read without them. */
-export async function appendToThemeLog(root: string, fileName: string, change: Change): Promise<void> {
+export async function appendToThemeLog(root: string, fileName: string, change: LogEntry): Promise<void> {
   const { read = [], unread = [], themes = [], joined = [], quoted = [] } = change;
   if (read.length + unread.length + themes.length + joined.length === 0) return;
   const pace = createPacer();

@@ -3,7 +3,17 @@ import { digest } from "../base/digest";
 import { parseJson } from "../base/json";
 import { wordsOf } from "../playbook/similarity";
 import { plainKeys, roleNameOf, roleOf, toolStepsIn, wordsIn } from "./chat-message";
-import { fields, list, noWhereabouts, string, timeOf, type Fields, type Format, type Reader, type Step } from "./steps";
+import {
+  fields,
+  list,
+  noWhereabouts,
+  string,
+  timeOf,
+  type Fields,
+  type Format,
+  type Reader,
+  type TranscriptStep,
+} from "./steps";
 
 /** With fewer words it is a rating, such as "thumbs down", and says nothing of what the owner wants. */
 const MIN_FEEDBACK_WORDS = 3;
@@ -12,7 +22,7 @@ const ROLES_NAMED = 4;
 const nameIn = (...values: unknown[]): string | undefined =>
   values.filter((value) => typeof value === "string" || typeof value === "number").map(String)[0];
 
-function fromFeedback(conversation: string, { feedback, reward }: Fields, about?: string): Step[] {
+function fromFeedback(conversation: string, { feedback, reward }: Fields, about?: string): TranscriptStep[] {
   if (feedback == null || feedback === "")
     return typeof reward === "number" ? [{ conversation, kind: "rating", text: `reward ${reward}` }] : [];
   const { comment, text } = fields(feedback);
@@ -53,7 +63,7 @@ function createReader(): Reader {
   /** A digest of every message so far, which names a conversation that has only its place in the log. */
   let trail = "";
 
-  function fromMessage(conversation: string, message: Fields, at = timeOf(message.timestamp)): Step[] {
+  function fromMessage(conversation: string, message: Fields, at = timeOf(message.timestamp)): TranscriptStep[] {
     const [role, text] = [roleOf(message), wordsIn(message)];
     const key = digest(histories.get(conversation) ?? conversation, role ?? "", text);
     // A system message may hold the time of each call.
@@ -68,7 +78,7 @@ function createReader(): Reader {
     return [...steps, ...fromFeedback(conversation, message)];
   }
 
-  function read(raw: Fields): Step[] | undefined {
+  function read(raw: Fields): TranscriptStep[] | undefined {
     const record = plainKeys({ ...fields(raw.attributes), ...raw });
     const at = timeOf(record.timestamp ?? record.createdat);
     const { conversationid, conversation, sessionid, threadid, chatid, id } = record;

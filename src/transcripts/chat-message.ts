@@ -1,6 +1,6 @@
 // One message of a chat log, in the shapes of OpenAI, Anthropic, OpenTelemetry, Gemini, LangChain and help desks.
 import { parseJson } from "../base/json";
-import { fields, list, string, type Fields, type Step } from "./steps";
+import { fields, list, string, type Fields, type TranscriptStep } from "./steps";
 
 type Role = "stranger" | "agent" | "instructions" | "tool";
 
@@ -38,14 +38,18 @@ export const wordsIn = (message: Fields): string =>
 
 const asText = (value: unknown): string => string(value) || (value == null ? "" : JSON.stringify(value));
 
-function toAction(conversation: string, call: Fields): Step {
+function toAction(conversation: string, call: Fields): TranscriptStep {
   const { name, arguments: given, input, args } = { ...call, ...fields(call.function) };
   const text = `${string(name)} ${asText(given ?? input ?? args)}`.trim();
   return { conversation, kind: "action", call: string(call.id), text };
 }
 
 /** Few logs have a field for a failure, so the result's own opening has to tell. */
-function toResult(conversation: string, { toolcallid, tooluseid, id, iserror, status }: Fields, text: string): Step {
+function toResult(
+  conversation: string,
+  { toolcallid, tooluseid, id, iserror, status }: Fields,
+  text: string,
+): TranscriptStep {
   const call = string(toolcallid ?? tooluseid ?? id);
   const stated = text.startsWith("{") ? fields(parseJson(text)).error : undefined;
   if (!iserror && status !== "error" && !stated && !/^\s*\w*(?:error|exception)\b/i.test(text))
@@ -54,8 +58,8 @@ function toResult(conversation: string, { toolcallid, tooluseid, id, iserror, st
 }
 
 /** The calls that a message makes, and the results that it brings. */
-export function toolStepsIn(conversation: string, message: Fields): Step[] {
-  const fromParts = partsOf(message).flatMap((part): Step[] => {
+export function toolStepsIn(conversation: string, message: Fields): TranscriptStep[] {
+  const fromParts = partsOf(message).flatMap((part): TranscriptStep[] => {
     const { type, functioncall, functionresponse, content, response, result } = part;
     if (functioncall) return [toAction(conversation, fields(functioncall))];
     if (type === "tool_use" || type === "tool_call") return [toAction(conversation, part)];

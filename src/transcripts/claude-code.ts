@@ -10,7 +10,7 @@ import {
   type Fields,
   type Format,
   type Reader,
-  type Step,
+  type TranscriptStep,
 } from "./steps";
 
 const OTHER_RECORD =
@@ -48,14 +48,14 @@ function createReader(): Reader {
   const loaded = new Map<string, string>();
   const whereabouts = noWhereabouts();
 
-  function aside(content: unknown, record: Fields, isQueued = false): Step[] {
+  function aside(content: unknown, record: Fields, isQueued = false): TranscriptStep[] {
     const text = typedIn(content).replace(/^\/[\w:-]+(?:\s+|$)/, "");
     if (text.startsWith(INTERRUPTED)) return [{ conversation, kind: "interruption" }];
     const isTyped = text && !BOOKKEEPING.test(text) && !isFromMachine(text, record);
     return isTyped ? [{ conversation, kind: "aside", text, isQueued }] : [];
   }
 
-  function fromAttachment(attachment: Fields): Step[] | undefined {
+  function fromAttachment(attachment: Fields): TranscriptStep[] | undefined {
     const { type, files, path, content, prompt, commandMode = "prompt" } = attachment;
     if (type === "queued_command") return commandMode === "prompt" ? aside(prompt, attachment) : undefined;
     if (type !== "instructions" && type !== "nested_memory") return undefined;
@@ -66,7 +66,7 @@ function createReader(): Reader {
     return [{ conversation, kind: "instructions", text: [...loaded.values()].join("\n"), isPartial }];
   }
 
-  function fromToolResult(record: Fields, { content, is_error, tool_use_id }: Fields): Step[] {
+  function fromToolResult(record: Fields, { content, is_error, tool_use_id }: Fields): TranscriptStep[] {
     const call = string(tool_use_id);
     if (!is_error) {
       const commit = NEW_COMMIT.exec(string(content).slice(0, 500))?.[1];
@@ -74,7 +74,7 @@ function createReader(): Reader {
       const answers = typedAnswers(fields(record.toolUseResult));
       return [
         { conversation, call, kind: "success" },
-        ...answers.map((answer): Step => ({ conversation, kind: "answer", ...answer })),
+        ...answers.map((answer): TranscriptStep => ({ conversation, kind: "answer", ...answer })),
       ];
     }
     const text = textOf(content);
@@ -86,7 +86,7 @@ function createReader(): Reader {
     return [{ conversation, call, kind: "refusal", text: typedIn(words) }];
   }
 
-  function fromUser(record: Fields, content: unknown): Step[] | undefined {
+  function fromUser(record: Fields, content: unknown): TranscriptStep[] | undefined {
     const results = list(content).filter(({ type }) => type === "tool_result");
     if (results.length > 0)
       return [...results.flatMap((result) => fromToolResult(record, result)), ...aside(content, record)];
@@ -101,9 +101,9 @@ function createReader(): Reader {
       : [{ ...prompt, text, speaker: "user" }];
   }
 
-  const fromAssistant = (content: unknown): Step[] =>
+  const fromAssistant = (content: unknown): TranscriptStep[] =>
     (typeof content === "string" ? [{ type: "text", text: content }] : list(content)).flatMap(
-      (block: Fields): Step[] => {
+      (block: Fields): TranscriptStep[] => {
         const { type, text, name, input, id } = block;
         if (type === "text") return [{ conversation, kind: "agent", text: string(text) }];
         if (type !== "tool_use") return [];
@@ -113,7 +113,7 @@ function createReader(): Reader {
       },
     );
 
-  function stepsIn(record: Fields): Step[] | undefined {
+  function stepsIn(record: Fields): TranscriptStep[] | undefined {
     const { type } = record;
     if (type === "queue-operation")
       return conversation && record.operation === "enqueue" ? aside(record.content, record, true) : undefined;

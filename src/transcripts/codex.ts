@@ -10,7 +10,7 @@ import {
   type Fields,
   type Format,
   type Reader,
-  type Step,
+  type TranscriptStep,
 } from "./steps";
 
 const OTHER_RECORD =
@@ -34,7 +34,7 @@ function describeAction({ name, input, arguments: args, action }: Fields): strin
 }
 
 /** Output comes after a header of timings, and sometimes in JSON. Only those can say that it failed, and not its own text. */
-function outcomeOf(conversation: string, output: string): Step {
+function outcomeOf(conversation: string, output: string): TranscriptStep {
   const ends = `${output.slice(0, 300)}\n${output.slice(-100)}`;
   if (REFUSED.test(ends)) return { conversation, kind: "refusal", text: "" };
   const wrapping = /^([^]{0,300}?)^Output:\n/m.exec(output.slice(0, 310));
@@ -56,7 +56,7 @@ function createReader(): Reader {
   const callsByProcess = new Map<string, string>();
   const firstCalls = new Map<string, string>();
 
-  function prompt(text: string): Step[] {
+  function prompt(text: string): TranscriptStep[] {
     // Some versions log a message both as an event and as an item.
     if (text === lastPrompt) return [];
     lastPrompt = text;
@@ -67,7 +67,7 @@ function createReader(): Reader {
     return [{ conversation, kind: "prompt", key: turnKey, text: text.replace(EDITOR_CONTEXT, ""), speaker }];
   }
 
-  function action(payload: Fields): Step[] {
+  function action(payload: Fields): TranscriptStep[] {
     const call = string(payload.call_id);
     lastPrompt = "";
     if (payload.name !== "write_stdin") return [{ conversation, call, kind: "action", text: describeAction(payload) }];
@@ -76,14 +76,14 @@ function createReader(): Reader {
     return [];
   }
 
-  function result({ call_id: id, output }: Fields): Step[] {
+  function result({ call_id: id, output }: Fields): TranscriptStep[] {
     const [call, text] = [firstCalls.get(string(id)) ?? string(id), textOf(output)];
     const process = STILL_RUNNING.exec(text.slice(0, 300).split("\nOutput:")[0]!)?.[1];
     if (process) callsByProcess.set(process, call);
     return process ? [] : [{ ...outcomeOf(conversation, text), call }];
   }
 
-  function fromPayload(payload: Fields): Step[] | undefined {
+  function fromPayload(payload: Fields): TranscriptStep[] | undefined {
     const item = fields(payload.item);
     switch (payload.type) {
       case "item_completed":

@@ -6,7 +6,7 @@ import { parseJson } from "../base/json";
 import { mapPaced, nextTurn } from "../base/pacing";
 import { memoised } from "../base/recent";
 import { forEachLine } from "./lines";
-import { fields, type Reader, type Step, type Transcript } from "./steps";
+import { fields, type Reader, type TranscriptStep, type Transcript } from "./steps";
 
 const HEAD_BYTES = 300;
 /** How many messages later a queued one can still be delivered. */
@@ -16,7 +16,7 @@ const OUR_OWN_REPLY =
   /^\s*(?:```\w*\s*)?\{(?=\s*"(?:themes|groups|decisions|votes)"\s*:\s*\[|[\s\S]*"(?:bullet_ids|bullet_tags|key_insight)"\s*:|[\s\S]*"reasoning"\s*:[\s\S]*"(?:operations|score)"\s*:)/;
 
 /** `id` is the same in every copy of the conversation, and stays when more is added. `turn` is its prompt's id. */
-export type NamedStep = Step & { id: string; turn: string; at: string; line: number };
+export type NamedStep = TranscriptStep & { id: string; turn: string; at: string; line: number };
 
 export interface Conversation {
   /** Shared by a conversation and its forks. */
@@ -36,15 +36,15 @@ export interface TranscriptReading {
   problem?: string;
 }
 
-const BY_PEOPLE = new Set<Step["kind"]>(["prompt", "aside", "refusal", "answer", "feedback", "rating"]);
+const BY_PEOPLE = new Set<TranscriptStep["kind"]>(["prompt", "aside", "refusal", "answer", "feedback", "rating"]);
 
-export const isByPerson = (step: Step): boolean =>
+export const isByPerson = (step: TranscriptStep): boolean =>
   BY_PEOPLE.has(step.kind) && Boolean(step.text?.trim()) && !(step.kind === "prompt" && step.speaker === "machine");
 
-export const isWork = ({ kind }: Step): boolean => kind === "agent" || kind === "action";
+export const isWork = ({ kind }: TranscriptStep): boolean => kind === "agent" || kind === "action";
 
 /** Gives each result its call as `about`. One that names no call could be of any that are unanswered. */
-export function matchResults(steps: Step[]): void {
+export function matchResults(steps: TranscriptStep[]): void {
   const calls = new Map<string, string>();
   let unnamed: string[] = [];
   let hasResults = false;
@@ -79,7 +79,7 @@ interface Draft {
   stepsInTurn: number;
 }
 
-function append(draft: Draft, step: Step, line: number, fallbackTime: string): void {
+function append(draft: Draft, step: TranscriptStep, line: number, fallbackTime: string): void {
   if (step.kind === "prompt") [draft.turn, draft.stepsInTurn] = [digest(step.key), 0];
   const { turn } = draft;
   // Words can be added to an old turn, as feedback is, so they are not named by their place.
@@ -130,7 +130,7 @@ export async function readTranscript(
     open.delete(name);
   }
 
-  function take(step: Step): void {
+  function take(step: TranscriptStep): void {
     const { conversation: name } = step;
     if (step.kind === "start") return close(name);
     if (step.kind === "instructions") step.text = shared(step.text);

@@ -1,5 +1,15 @@
 // VS Code's chat sessions: a first snapshot, then a log of changes to it.
-import { fields, list, noWhereabouts, string, timeOf, type Fields, type Format, type Reader, type Step } from "./steps";
+import {
+  fields,
+  list,
+  noWhereabouts,
+  string,
+  timeOf,
+  type Fields,
+  type Format,
+  type Reader,
+  type TranscriptStep,
+} from "./steps";
 
 const [SNAPSHOT, SET, PUSH, DELETE] = [0, 1, 2, 3];
 const [DENIED, SKIPPED, CANCELLED, VOTED_DOWN] = [0, 5, 2, 0];
@@ -17,12 +27,12 @@ function applyChange(session: Fields, { kind, k, v, i }: Fields): boolean {
   return true;
 }
 
-function fromPart(conversation: string, part: Fields): Step[] {
+function fromPart(conversation: string, part: Fields): TranscriptStep[] {
   if (part.kind === undefined || part.kind === "markdownContent")
     return [{ conversation, kind: "agent", text: markdown(part.content ?? part) }];
   if (part.kind !== "toolInvocationSerialized") return [];
   const { commandLine, terminalCommandState, terminalCommandOutput } = fields(part.toolSpecificData);
-  const action: Step = {
+  const action: TranscriptStep = {
     conversation,
     kind: "action",
     text: string(fields(commandLine).original) || markdown(part.invocationMessage),
@@ -38,7 +48,7 @@ function fromPart(conversation: string, part: Fields): Step[] {
   ];
 }
 
-function fromRequest(conversation: string, request: Fields): Step[] {
+function fromRequest(conversation: string, request: Fields): TranscriptStep[] {
   const { requestId, message, timestamp, response, modelState, vote, isSystemInitiated, confirmation } = request;
   // VS Code sends a finished command's output, and a click on Continue, as requests.
   const speaker = isSystemInitiated || confirmation ? "machine" : "user";

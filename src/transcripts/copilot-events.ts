@@ -10,7 +10,7 @@ import {
   type Fields,
   type Format,
   type Reader,
-  type Step,
+  type TranscriptStep,
 } from "./steps";
 
 /** These records do not say who began a request, so VS Code's own are known by their wording. */
@@ -21,7 +21,7 @@ function createReader(): Reader {
   let conversation = "";
   let prompts = 0;
 
-  function stepsIn(type: unknown, data: Fields): Step[] | undefined {
+  function stepsIn(type: unknown, data: Fields): TranscriptStep[] | undefined {
     const [text, call] = [string(data.content), string(data.toolCallId)];
     switch (type) {
       case "session.start":

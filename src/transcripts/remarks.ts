@@ -4,7 +4,7 @@ import { clip } from "../engine/roles/blocks";
 import { isByPerson } from "./conversation";
 import { shortenOutput, splitReport } from "./pastes";
 import { redactPrivate, touchesSecrets } from "./privacy";
-import type { Step } from "./steps";
+import type { TranscriptStep } from "./steps";
 
 /** Far wider than any remark, so that a secret is redacted whole before a cut can halve it. */
 const REDACTION_WINDOW = { user: 200_000, others: 20_000 };
@@ -19,7 +19,7 @@ interface Style {
 
 const USER: Style = { label: "USER", speaker: "user", maxChars: 4000 };
 const PASTED: Style = { label: "USER PASTED", speaker: "tool", maxChars: 400 };
-const STYLES: Partial<Record<Step["kind"] | "user" | "stranger" | "machine", Style>> = {
+const STYLES: Partial<Record<TranscriptStep["kind"] | "user" | "stranger" | "machine", Style>> = {
   user: USER,
   aside: USER,
   answer: { ...USER, label: "USER ANSWERED" },
@@ -41,7 +41,7 @@ export interface Setting {
   fromStrangers: boolean;
 }
 
-const styleOf = (step: Step): Style | undefined => STYLES[step.kind === "prompt" ? step.speaker : step.kind];
+const styleOf = (step: TranscriptStep): Style | undefined => STYLES[step.kind === "prompt" ? step.speaker : step.kind];
 
 /** The owner's feedback may well name an address or a figure that a rule needs. */
 export const redacted = (text: string, { fromStrangers }: Setting, speaker?: Speaker): string =>
@@ -57,7 +57,7 @@ export function toLine(text: string, setting: Setting, maxChars: number, speaker
 }
 
 /** One remark for most steps, and two for a message that holds a pasted report. */
-export function remarksOf(step: Step, setting: Setting): Remark[] {
+export function remarksOf(step: TranscriptStep, setting: Setting): Remark[] {
   const style = styleOf(step);
   if (!style) return [];
   const isWithheld = style.maxChars === 0 || (step.kind === "error" && touchesSecrets(step.about ?? ""));
@@ -73,7 +73,7 @@ export function remarksOf(step: Step, setting: Setting): Remark[] {
 }
 
 /** The focus and its neighbours first; then people; then each failure with what led to it; then the end and the start. */
-function importance(steps: Step[], index: number, focus: number): number {
+function importance(steps: TranscriptStep[], index: number, focus: number): number {
   const step = steps[index]!;
   if (focus !== -1 && index >= focus - 3 && index <= focus + 1) return index === focus ? 6 : 5;
   if (isByPerson(step) || step.kind === "refusal" || step.kind === "interruption") return 4;
@@ -84,7 +84,7 @@ function importance(steps: Step[], index: number, focus: number): number {
 }
 
 /** The `limit` steps that say most, in order. Results must have been matched to their calls. */
-export function toRemarks(all: Step[], limit: number, setting: Setting, focus?: Step): Remark[] {
+export function toRemarks(all: TranscriptStep[], limit: number, setting: Setting, focus?: TranscriptStep): Remark[] {
   const steps = all.filter((step) => styleOf(step) && (step.kind !== "agent" || step.text.trim()));
   const focusIndex = focus ? steps.indexOf(focus) : -1;
   const kept = steps

@@ -7,7 +7,7 @@ export interface Instructions {
   isPartial?: boolean;
 }
 
-export type Step = {
+export type TranscriptStep = {
   conversation: string;
   at?: string;
   /** What the step responds to: a question, a slash command, or the call whose result it is. */
@@ -44,9 +44,9 @@ export interface Reader {
   /** True for a line that is not worth parsing, judged by its first bytes. */
   skips?(head: string): boolean;
   /** Undefined for a record that the reader has no use for. */
-  read(record: Fields): Step[] | undefined;
+  read(record: Fields): TranscriptStep[] | undefined;
   /** Steps that are known only once the whole file has been read. */
-  finish?(): Step[];
+  finish?(): TranscriptStep[];
   /** Filled in as records tell. */
   whereabouts: Whereabouts;
   /** Its "user" is another agent. */

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../../src/app/proposals/decisions";
-import { createDesk } from "../../src/app/runs/learning-store";
+import { createLearningStore } from "../../src/app/runs/learning-store";
 import { proposalDetails } from "../../src/app/proposals/details";
 import { diskDocuments } from "../../src/app/project/documents";
 import { noteHead, NeedsConsent } from "../../src/app/project/write";
@@ -15,7 +15,7 @@ import { openProject, workspace } from "../support/workspace";
 const FILE = `# Own\n\n${region("", "## COMMON MISTAKES TO AVOID", "", "[err-00001] helpful=2 harmful=0 :: Use npm to install.", "")}`;
 const NPM = bulletKey({ id: "err-00001", content: "Use npm to install." });
 const voteFor = (project, bullet, source = "task") =>
-  createDesk(project, "test").vote([{ bullet, source, label: source, tag: "helpful" }]);
+  createLearningStore(project, "test").vote([{ bullet, source, label: source, tag: "helpful" }]);
 const counts = (items) => items.map(({ id, helpful, content }) => `${id} ${helpful} ${content}`);
 
 /** An editor in which the user has typed and not saved. */
@@ -116,7 +116,7 @@ describe("ids", () => {
       "err-00001 2 Use npm to install.",
       "err-00003 1 Mine.",
     ]);
-    await voteFor(project, (await createDesk(project, "test").candidate()).find("err-00003").key);
+    await voteFor(project, (await createLearningStore(project, "test").draftPlaybook()).find("err-00003").key);
     expect((await view()).unsavedVotes).toBe(0);
   });
 
@@ -164,7 +164,7 @@ describe("accepting", () => {
     const { project, propose, write, view } = await workspace({ "CLAUDE.md": FILE });
     await propose(["A."]).then(() => accept(project, "all"));
     write("CLAUDE.md", FILE);
-    await noteHead(project, await project.snapshot());
+    await noteHead(project, await project.readState());
     write("CLAUDE.md", FILE.replace("npm", "pnpm"));
     expect((await view()).proposals).toHaveLength(1);
   });
@@ -207,7 +207,7 @@ describe("accepting", () => {
   test("a proposal shows its nearest bullet and its diff", async () => {
     const { project, propose } = await workspace({ "CLAUDE.md": FILE });
     await propose(["Use pnpm to install."]);
-    const review = await project.snapshot();
+    const review = await project.readState();
     const { similar, diff } = proposalDetails(review, review.pending[0].key);
     expect(similar.id).toBe("err-00001");
     expect(diff).toContainEqual({ kind: "added", text: "[err-00002] helpful=0 harmful=0 :: Use pnpm to install." });

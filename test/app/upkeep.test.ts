@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { accept, castVote, reject, restore, retire } from "../../src/app/proposals/decisions";
-import { dossier } from "../../src/app/rules/evidence-report";
+import { evidenceReport } from "../../src/app/rules/evidence-report";
 import { convertToBullets, exportText, importPlaybook } from "../../src/app/sharing/exchange";
 import { history, restoreVersion } from "../../src/app/history/history";
 import { acceptInto, suggestPlace } from "../../src/app/proposals/placement";
@@ -59,7 +59,7 @@ describe("tidy", () => {
     });
     await accept(project, "all");
     expect([model.requests.length, summary(await view())]).toEqual([1, ["1 +7 -0 Always run `make` first."]]);
-    expect(dossier(await project.snapshot(), "misc-00001")).toContain("took in misc-00002");
+    expect(evidenceReport(await project.readState(), "misc-00001")).toContain("took in misc-00002");
     write("CLAUDE.md", file);
     expect((await view()).upkeep).toHaveLength(1);
   });
@@ -201,13 +201,13 @@ describe("history", () => {
     await propose(["New."]).then(() => accept(project, "all"));
     await castVote(project, "misc-00001", "helpful");
     write("CLAUDE.md", text().replace("Own.", "Own, edited."));
-    const changes = history(await project.snapshot()).filter(({ type }) => type === "change");
+    const changes = history(await project.readState()).filter(({ type }) => type === "change");
     expect(changes.map(({ summary }) => summary)).toEqual([
       "Accepted err-00004",
       "Merged misc-00001, misc-00002",
       "Before the first change",
     ]);
-    expect((await fileAtVersion(project.root, changes[2].version, (await project.snapshot()).playbook)).text).toBe(
+    expect((await fileAtVersion(project.root, changes[2].version, (await project.readState()).playbook)).text).toBe(
       `Own, edited.\n\n${playbook(["Same.", 1], ["Same.", 2], "Kept.")}`,
     );
     await restoreVersion(project, changes[2].version);
@@ -226,7 +226,7 @@ describe("history", () => {
     await run(scriptedModel(), { concurrency: 1, mode: "online" });
     await accept(project, "all");
     await retire(project, "misc-00001");
-    const markdown = dossier(await project.snapshot(), "misc-00001");
+    const markdown = evidenceReport(await project.readState(), "misc-00001");
     expect(markdown).toMatch(
       /proposed as misc-00001[^]*accepted[^]*retired[^]*Expected: code-of-ant[^]*\*\*helpful\*\*.*1: Asked/,
     );
@@ -235,7 +235,7 @@ describe("history", () => {
 
   test("a dossier holds no secret of a bullet's", async () => {
     const { project } = await workspace({ "CLAUDE.md": playbook(`Log in with ghp_${"A1b2".repeat(9)}.`) });
-    expect(dossier(await project.snapshot(), "misc-00001")).toContain("Log in with \\[redacted\\]");
+    expect(evidenceReport(await project.readState(), "misc-00001")).toContain("Log in with \\[redacted\\]");
   });
 
   test("a report has the curve, the costs, the tasks that changed and every call", async () => {
@@ -340,7 +340,7 @@ describe("where a rule goes", () => {
   ])("%s suggests %s", async (rule, place) => {
     const { project, propose } = await workspace(MONOREPO);
     await propose([rule]);
-    expect(await suggestPlace(project, (await project.snapshot()).pending[0])).toBe(place);
+    expect(await suggestPlace(project, (await project.readState()).pending[0])).toBe(place);
   });
 
   test("a proposal goes to a nested file, and is not proposed again", async () => {

@@ -29,7 +29,7 @@ test(
     await window.command("ACE: Evolve");
     await window.pick("Claude Code");
     await window.choice("Generator: Claude Code").waitFor();
-    await window.snapshot("agent-plan");
+    await window.screenshot("agent-plan");
     await window.pick("Start");
     await window.dialog("node scripts/check.js currency EUR", "Run");
     await finished("Run finished");
@@ -47,7 +47,7 @@ test(
     await expect.poll(() => sidebar.locator(".row .verdicts").innerText()).toMatch(/helps \+100 points\s+fixed 1 of 1/);
     await expect.poll(() => window.decorations("helps")).toEqual(["↑ helps +100 points"]);
     expect(await (await window.hover("err-00001")).innerText()).toMatch(/95% interval[^]*As predicted, it fixed/);
-    await window.snapshot("proof");
+    await window.screenshot("proof");
     await sidebar.locator(".row .text").hover();
     await sidebar.getByTitle("Retire (Delete)").click();
     await expect.poll(() => read("CLAUDE.md")).not.toContain(LESSON);
@@ -88,5 +88,5 @@ test("tasks are created from git history, and opened for review", async () => {
   await window.answer("installs what", "");
   await window.pick("Start");
   await window.line("question: The answer should be 42.").waitFor();
-  await window.snapshot("mined");
+  await window.screenshot("mined");
 });

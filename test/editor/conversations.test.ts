@@ -53,7 +53,7 @@ test("from no file to an accepted bullet, with a preview first, an agent left ou
   await window.line("These are the Reflector's calls").waitFor();
   await window.command("View: Show Explorer");
   await window.showSidebar();
-  await window.snapshot("consent");
+  await window.screenshot("consent");
   expect(server.requests).toEqual([]);
   await window.reply(server.origin, "Send");
 

@@ -40,5 +40,5 @@ test("the tour opens from the empty sidebar, and leads to a model", async () => 
   await window.page.getByRole("heading", { name: "Get Started with ACE Playbook", level: 2 }).waitFor();
   await window.page.getByRole("button", { name: "Choose Model" }).last().click();
   await window.choice("VS Code's language models").waitFor();
-  await window.snapshot("tour");
+  await window.screenshot("tour");
 });

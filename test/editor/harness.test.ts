@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createDesk } from "../../src/app/runs/learning-store";
+import { createLearningStore } from "../../src/app/runs/learning-store";
 import { bulletKey } from "../../src/playbook/keys";
 import { sharedEditor } from "../support/editor";
 import { edit, evolverEndpoint, FOUR_EDITS, SKILLED_AGENT, skillWorkspace } from "../support/harness";
@@ -23,7 +23,7 @@ test("ACE: Evolve Harness asks before it runs code, reports each verdict, and it
   await window.command("ACE: Evolve Harness");
   await window.pick("Start");
   await window.line("# knows hard2").waitFor({ timeout: 60_000 });
-  await window.snapshot("approve");
+  await window.screenshot("approve");
   await page.locator(".notification-toast").getByRole("button", { name: "Approve" }).click();
   await sidebar.getByText("2 edits kept, 2 reverted, 1 refused.").waitFor({ timeout: 60_000 });
   await sidebar.getByText("Write skills/useful.md.").click();
@@ -34,7 +34,7 @@ test("ACE: Evolve Harness asks before it runs code, reports each verdict, and it
   expect(await report.locator(".edits").innerText()).toMatch(
     /useful.md\s+effective[^]*useless.md\s+ineffective[^]*harmful.md\s+mixed.*Broke easy1[^]*outside.md\s+refused/,
   );
-  await window.snapshot("harness");
+  await window.screenshot("harness");
 
   expect(existsSync(path("skills"))).toBe(false);
   await sidebar.getByRole("button", { name: "Accept All" }).click();
@@ -45,7 +45,7 @@ test("ACE: Evolve Harness asks before it runs code, reports each verdict, and it
   await page.getByRole("button", { name: "History Section" }).click();
   const accepted = page.getByRole("treeitem", { name: /Accepted skills\/useful.md/ });
   await accepted.hover();
-  await window.snapshot("components");
+  await window.screenshot("components");
   await accepted.getByRole("button", { name: "Undo" }).click();
   await page.getByRole("button", { name: "Harness Section" }).click();
   await page.getByRole("button", { name: "Review Section" }).click({ position: { x: 40, y: 10 } });
@@ -60,13 +60,13 @@ test("Promote, from the hover of an ignored bullet", async () => {
   });
   const quote = { text: "never force push", speaker: "user", episode: "e", at: "2020-01-01" };
   const rule = bulletKey({ id: "err-00001", content: "No force push." });
-  await createDesk(project).noteReading([], [{ rule, source: "c", label: "Codex", quote, loaded: true }]);
+  await createLearningStore(project).noteReading([], [{ rule, source: "c", label: "Codex", quote, loaded: true }]);
   const window = await editor.open(root, "CLAUDE.md", { baseUrl: server.baseUrl, model: "m" });
   await window.showSidebar();
   await (await window.hover("err-00001")).locator("a", { hasText: "Promote" }).click();
   await window.reply("this rule", "Send");
   await window.sidebar.getByText("not measured, replaces err-00001").hover();
-  await window.snapshot("promote");
+  await window.screenshot("promote");
   await window.sidebar.getByTitle("Accept (A)").click();
   await expect.poll(text).not.toContain("force");
   expect([read(".claude/skills/push/SKILL.md"), server.asked[0]]).toEqual([

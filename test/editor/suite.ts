@@ -26,7 +26,7 @@ async function eventually(check) {
 function defineTests() {
   let document, project;
   const onDisk = () => readFileSync(project.file.path, "utf8");
-  const pending = async () => (await project.snapshot()).pending.map(({ content }) => content);
+  const pending = async () => (await project.readState()).pending.map(({ content }) => content);
 
   async function type(text) {
     const edit = new vscode.WorkspaceEdit();

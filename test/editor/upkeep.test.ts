@@ -30,7 +30,7 @@ test("Tidy merges, settles a conflict and retires, and History compares and rest
   await window.command("ACE: Tidy Playbook");
   await window.pick("up to 1 model call");
   await sidebar.getByText("1 merge, 1 conflict, 1 retirement.").waitFor();
-  await window.snapshot("tidy");
+  await window.screenshot("tidy");
   await sidebar.getByRole("button", { name: "Keep this one" }).last().click();
   await expect.poll(text).not.toContain("with npm");
   await sidebar.getByRole("button", { name: "Accept All" }).click();
@@ -42,7 +42,7 @@ test("Tidy merges, settles a conflict and retires, and History compares and rest
   const first = page.getByRole("treeitem", { name: /Before the first change/ });
   await first.click();
   await page.locator(".monaco-diff-editor .char-insert").first().waitFor();
-  await window.snapshot("history");
+  await window.screenshot("history");
   await first.getByRole("button", { name: "Restore This Version" }).click();
   await window.dialog("Restore this version", "Restore");
   await expect
@@ -69,18 +69,18 @@ test("the report drills down to a prompt and its reply, and a bullet's history o
   await report.getByText(/best: step \d/).waitFor();
   expect(await report.locator("tbody").innerText()).toMatch(/Curator\s+scripted.*\$0\.\d+/);
   await report.getByRole("button", { name: "Fixed 16" }).click();
-  await window.snapshot("report");
+  await window.screenshot("report");
   await report.getByRole("treeitem").first().click();
   await expect
     .poll(() => report.locator(".calls").innerText())
     .toMatch(/what about ant[^]*"final_answer": "unknown"[^]*"final_answer": "code-of-ant"/);
-  await window.snapshot("report-calls");
+  await window.screenshot("report-calls");
 
   await window.command("View: Close Editor");
   await window.sidebar.getByRole("button", { name: "Accept All" }).click();
   await (await window.hover("misc-00001")).locator("a", { hasText: "History" }).click();
   await window.webview(1).getByText("proposed as misc-00001").waitFor();
-  await window.snapshot("dossier");
+  await window.screenshot("dossier");
 });
 
 test("a stale rule and a git conflict have quick fixes", async () => {
@@ -111,7 +111,7 @@ test("a stale rule and a git conflict have quick fixes", async () => {
       .waitFor();
     await window.page.keyboard.press("ControlOrMeta+.");
     await window.page.locator(".action-widget .monaco-list-row", { hasText: title }).waitFor();
-    await window.snapshot(title.split(" ")[0]);
+    await window.screenshot(title.split(" ")[0]);
     await window.page.keyboard.press("Enter");
   }
   await quickFix("Merge both sides");
@@ -149,7 +149,7 @@ test("an import is placed in a nested file, and the playbook is exported", async
   await window.pickFile(path("other.txt"));
   await window.sidebar.getByText("Run api/migrate.sh first.").click();
   await window.sidebar.getByRole("button", { name: "Accept into api/CLAUDE.md" }).waitFor();
-  await window.snapshot("place");
+  await window.screenshot("place");
   await window.sidebar.getByRole("button", { name: "Copy Evidence" }).click();
   await window.page.getByText("Copied the evidence").first().waitFor();
   await window.sidebar.getByRole("button", { name: "Accept into api/CLAUDE.md" }).click();

@@ -34,7 +34,7 @@ test.each([
   await expect(space.run(model, SEQUENTIAL)).rejects.toThrow(/system.md does not exist/);
   expect(() => space.text()).toThrow(/ENOENT/);
   space.write("system.md", "# Own\n");
-  await space.run(model, { request: requestToResume(await space.project.snapshot()) });
+  await space.run(model, { request: requestToResume(await space.project.readState()) });
   expect([(await space.view()).proposals.length, model.prompts("reflector").length]).toEqual([3, 4]);
 });
 

@@ -100,7 +100,7 @@ describe("a year of conversations", () => {
       signal: stop.signal,
       roles: { reflector },
     });
-    const second = await study(lessons, { request: requestToResume(await project.snapshot()) });
+    const second = await study(lessons, { request: requestToResume(await project.readState()) });
     expect([first.outcome, second.outcome, second.sent.includes("open it as a draft\n")]).toEqual([
       "stopped",
       "completed",
@@ -155,7 +155,7 @@ test("a second reading that fails at once leaves the first in force, and can be 
   await study({});
   const reflector = () => Promise.reject(new CallFailed("Boom", { permanent: true }));
   await expect(study(undefined, { source: { again: "yes" }, roles: { reflector } })).rejects.toThrow("Boom");
-  const request = requestToResume(await project.snapshot());
+  const request = requestToResume(await project.readState());
   expect((await study()).model.requests).toEqual([]);
   expect((await study(undefined, { request })).model.requests).toHaveLength(2);
 });

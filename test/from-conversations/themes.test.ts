@@ -82,7 +82,7 @@ describe("what is enough for a proposal", () => {
       expect(sent.match(/^## Conversation/gm)).toHaveLength(1);
     }
     expect(results).toEqual([[true], [false, 2], [false, 3]]);
-    const { evidence } = proposalDetails(await project.snapshot(), (await view()).proposals[0].key);
+    const { evidence } = proposalDetails(await project.readState(), (await view()).proposals[0].key);
     expect(new Set(evidence.map(({ label }) => label.slice(-2)))).toEqual(new Set(["01", "02", "03"]));
   });
 

@@ -121,7 +121,7 @@ test("a conversation stays flagged when one of its turns came before the agent h
 test("an accepted bullet says whether its mistake has come back", async () => {
   const { talk, study, project } = await shop();
   const since = async () =>
-    project.snapshot().then((review) => describeBullet(review, review.playbook.bullets[0]).since);
+    project.readState().then((review) => describeBullet(review, review.playbook.bullets[0]).since);
   talk("a", corrected(CORRECTION));
   await study();
   await accept(project, "all");

@@ -23,7 +23,7 @@ export function sharedEditor(prepare = () => ({})) {
       const window = await workbench.open(root, file);
       onTestFinished(async ({ task }) => {
         if (task.result.state === "fail")
-          await window.snapshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 20)}`);
+          await window.screenshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 20)}`);
         await window.close();
       });
       return window;

@@ -1,4 +1,4 @@
-import { createDesk } from "../../src/app/runs/learning-store";
+import { createLearningStore } from "../../src/app/runs/learning-store";
 import { admit } from "../../src/engine/curation/admission";
 
 export const region = (...lines) => ["<!-- ace:playbook -->", ...lines, "<!-- /ace:playbook -->", ""].join("\n");
@@ -18,7 +18,7 @@ export function propose(project, operations, limits = {}) {
     evidence: [],
     ...(typeof operation === "string" ? { content: operation } : operation),
   }));
-  return createDesk(project, "test").submit(`${process.pid}-${submissions++}`, (candidate, nextNumber) =>
-    admit([reply], candidate, { tokenBudget: 80_000, editBudget: 100, nextNumber, ...limits }),
+  return createLearningStore(project, "test").submit(`${process.pid}-${submissions++}`, (draftPlaybook, nextNumber) =>
+    admit([reply], draftPlaybook, { tokenBudget: 80_000, editBudget: 100, nextNumber, ...limits }),
   );
 }

@@ -24,7 +24,7 @@ export async function workspace(files, documents = diskDocuments) {
     /** As a new process would see it. */
     async view() {
       const fresh = await openProject(scratch.root, documents);
-      return reviewView(fresh, await fresh.snapshot());
+      return reviewView(fresh, await fresh.readState());
     },
     storedState: () =>
       readdirSync(scratch.path(".ace/state"), { recursive: true, withFileTypes: true })

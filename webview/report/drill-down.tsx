@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { grouped, plural } from "../../src/protocol/format";
 import type { CallView, SubjectView } from "../../src/protocol/report";
 import { send, useKeptState } from "../shared/host";
-import { List } from "../sidebar/list";
+import { List } from "../shared/list";
 import { Icon } from "../shared/parts";
 
 const change = ({ before, after }: SubjectView): number =>

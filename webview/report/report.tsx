@@ -1,6 +1,6 @@
 import "@vscode/codicons/dist/codicon.css";
 import "../shared/base.css";
-import "../sidebar/list.css";
+import "../shared/list.css";
 import "./report.css";
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";

@@ -4,7 +4,7 @@ import { describeIgnored, doubtAbout } from "../../src/protocol/rule-wording";
 import { searchFor } from "../../src/protocol/search";
 import type { Browsing, BulletView, IgnoredRule, ReviewView } from "../../src/protocol/views";
 import { command, send } from "../shared/host";
-import { List } from "./list";
+import { List } from "../shared/list";
 import { Counts, Empty, IconButton, Link, Meter, sectionName } from "../shared/parts";
 import { Quote } from "./quote";
 import { valueOf } from "../shared/toolkit";

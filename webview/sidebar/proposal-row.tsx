@@ -1,4 +1,4 @@
-// One row among the proposals: a new bullet, a piece of upkeep, or an edit to the harness.
+// One row among the proposals: a new bullet, a suggestion of Tidy, or an edit to the harness.
 import type { VNode } from "preact";
 import { compact, plural } from "../../src/protocol/format";
 import { cautionAbout, describeSupport } from "../../src/protocol/rule-wording";
@@ -8,13 +8,13 @@ import {
   type ProposalDetails,
   type ProposalStanding,
   type ProposalView,
-  type UpkeepView,
+  type TidyView,
 } from "../../src/protocol/views";
 import { Details, Diff } from "./details";
 import { HarnessBody } from "./harness-row";
 import { Counts, Icon, IconButton } from "../shared/parts";
 import { Quote } from "./quote";
-import { UPKEEP_ICONS, UpkeepBody, upkeepTitle } from "./tidy-row";
+import { TIDY_ICONS, TidyBody, tidyTitle } from "./tidy-row";
 import { Verdicts } from "./verdicts";
 
 const STANDING_HELP: Record<ProposalStanding, string> = {
@@ -25,7 +25,7 @@ const STANDING_HELP: Record<ProposalStanding, string> = {
 };
 
 /** A new bullet has no `kind`. */
-export type Item = (ProposalView & { kind?: undefined }) | UpkeepView | HarnessView;
+export type Item = (ProposalView & { kind?: undefined }) | TidyView | HarnessView;
 
 export const canAccept = ({ kind }: Item): boolean => kind !== "conflict";
 export const canEdit = ({ kind }: Item): boolean => !kind || kind === "merge";
@@ -37,7 +37,7 @@ export function costOf(item: Item): number {
 }
 
 function iconOf({ kind }: Item, isOpen: boolean): string {
-  if (kind) return kind === "harness" ? "tools" : UPKEEP_ICONS[kind];
+  if (kind) return kind === "harness" ? "tools" : TIDY_ICONS[kind];
   return isOpen ? "chevron-down" : "chevron-right";
 }
 
@@ -46,7 +46,7 @@ function Body({ item, isOpen }: { item: Item; isOpen: boolean }): VNode {
   return item.kind === "harness" ? (
     <HarnessBody item={item} isOpen={isOpen} />
   ) : (
-    <UpkeepBody item={item} isOpen={isOpen} />
+    <TidyBody item={item} isOpen={isOpen} />
   );
 }
 
@@ -86,7 +86,7 @@ export function ProposalRow({ item, isOpen, isRunning, isEditing, canMove, form,
       <div class="body">
         {item.kind && item.kind !== "harness" && (
           <div>
-            <strong>{upkeepTitle(item)}</strong> <span class="muted">{item.reason}</span>
+            <strong>{tidyTitle(item)}</strong> <span class="muted">{item.reason}</span>
           </div>
         )}
         {!isEditing && <Body item={item} isOpen={isOpen} />}

@@ -4,7 +4,7 @@ import { grouped } from "../../src/protocol/format";
 import type { ProposalDetails, ReviewView } from "../../src/protocol/views";
 import { DecisionForm, type Decision } from "./decision-form";
 import { command, send, useKeptState } from "../shared/host";
-import { List } from "./list";
+import { List } from "../shared/list";
 import { Empty, Link } from "../shared/parts";
 import { canAccept, canEdit, costOf, ProposalRow, signed, type Item } from "./proposal-row";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RejectionView } from "../../src/protocol/views";
 import { send } from "../shared/host";
-import { List } from "./list";
+import { List } from "../shared/list";
 import { Empty, Icon, IconButton } from "../shared/parts";
 
 const ICONS = { user: "person", code: "shield", retired: "archive", moved: "arrow-right" };

@@ -1,6 +1,6 @@
 import "@vscode/codicons/dist/codicon.css";
 import "../shared/base.css";
-import "./list.css";
+import "../shared/list.css";
 import "./sidebar.css";
 import "../shared/toolkit";
 import { render, type VNode } from "preact";

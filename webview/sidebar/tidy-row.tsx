@@ -1,15 +1,15 @@
 // A merge, a retirement or a conflict among the proposals.
 import type { VNode } from "preact";
 import { plural } from "../../src/protocol/format";
-import type { UpkeepView } from "../../src/protocol/views";
+import type { TidyView } from "../../src/protocol/views";
 import { send } from "../shared/host";
 import { Counts, Link } from "../shared/parts";
 
-export const UPKEEP_ICONS = { merge: "git-merge", retire: "archive", conflict: "warning" };
+export const TIDY_ICONS = { merge: "git-merge", retire: "archive", conflict: "warning" };
 
 const SHOWN_MEMBERS = 6;
 
-export function upkeepTitle({ kind, bullets }: UpkeepView): string {
+export function tidyTitle({ kind, bullets }: TidyView): string {
   return {
     merge: `Merge ${plural(bullets.length, "bullet")}`,
     retire: `Retire ${bullets[0]!.id}`,
@@ -17,7 +17,7 @@ export function upkeepTitle({ kind, bullets }: UpkeepView): string {
   }[kind];
 }
 
-export function UpkeepBody({ item, isOpen }: { item: UpkeepView; isOpen: boolean }): VNode {
+export function TidyBody({ item, isOpen }: { item: TidyView; isOpen: boolean }): VNode {
   const { key, kind, bullets, content } = item;
   const keep = (id: string): VNode => (
     <Link label="Keep this one" onClick={() => send({ type: "accept", key, keep: id })} />

@@ -48,7 +48,7 @@ export async function boundsOf(
       (text) => (original[path] = text),
       () => undefined,
     );
-  original[file.name] = (await project.snapshot()).playbook.text;
+  original[file.name] = (await project.readState()).playbook.text;
   const onDisk = new Map<string, string | undefined>([[PLAYBOOK_PATH, undefined]]);
 
   async function inspect(paths: string[]): Promise<void> {

@@ -5,7 +5,7 @@ import type { PastRun } from "../../protocol/views";
 import { describeRun } from "../runs/past-runs";
 import type { Project } from "../project/project";
 import { withFreeIds } from "../rules/retired";
-import type { Review } from "../project/state";
+import type { ProjectState } from "../project/state";
 import { fileAtVersion } from "./versions";
 import { writePlaybook } from "../project/write";
 
@@ -16,10 +16,10 @@ export type HistoryEntry =
   | { type: "change"; summary: string; version: string; at: string; undone: boolean };
 
 /** Newest first. A playbook that differs from what the last change left was edited by hand, and is listed too. */
-export function history({ state, writes }: Review): HistoryEntry[] {
+export function history({ ledger, writes }: ProjectState): HistoryEntry[] {
   const inFile = new Set(writes);
   const versions = new Set<string>();
-  const changes = [...state.writes.values()].flatMap((write): HistoryEntry[] => {
+  const changes = [...ledger.writes.values()].flatMap((write): HistoryEntry[] => {
     const { summary, before, after, at } = write;
     const earlier = versions.has(before)
       ? []
@@ -37,8 +37,8 @@ export function history({ state, writes }: Review): HistoryEntry[] {
       ...entry,
     }));
   });
-  const runs = [...state.runs.values()].map((run): HistoryEntry => ({ type: "run", ...describeRun(run) }));
-  const edits = [...state.harness.values()].flatMap(({ key, applied, edits }): HistoryEntry[] =>
+  const runs = [...ledger.runs.values()].map((run): HistoryEntry => ({ type: "run", ...describeRun(run) }));
+  const edits = [...ledger.harness.values()].flatMap(({ key, applied, edits }): HistoryEntry[] =>
     applied ? [{ type: "harness", key, summary: `Accepted ${edits.at(-1)!.component}`, at: applied }] : [],
   );
   return [...runs, ...changes, ...edits].reverse().sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0));
@@ -46,10 +46,10 @@ export function history({ state, writes }: Review): HistoryEntry[] {
 
 /** Brings back a version's bullets and texts. Those that both have keep today's counts, so no vote is lost. */
 export async function restoreVersion(project: Project, version: string): Promise<boolean> {
-  const old = await fileAtVersion(project.root, version, (await project.snapshot()).playbook);
-  return writePlaybook(project, (review) => {
-    const left = new Set(review.playbook.bullets);
-    const byId = groupBy(review.playbook.bullets, ({ id }) => id);
+  const old = await fileAtVersion(project.root, version, (await project.readState()).playbook);
+  return writePlaybook(project, (state) => {
+    const left = new Set(state.playbook.bullets);
+    const byId = groupBy(state.playbook.bullets, ({ id }) => id);
     const matched = old.bullets.map((wanted) => {
       const options = (byId.get(wanted.id) ?? []).filter((bullet) => left.has(bullet));
       const bullet = options.find(({ content }) => content === wanted.content) ?? options[0];
@@ -60,7 +60,7 @@ export async function restoreVersion(project: Project, version: string): Promise
     const whole = matched.filter(({ wanted }) => !wanted.content.includes(REDACTED));
     const returning = whole.flatMap(({ wanted, bullet }) => (bullet ? [] : [wanted]));
     // A merge gave its members' votes to the bullet that stayed. They take them back.
-    const merged = review.writes
+    const merged = state.writes
       .flatMap(({ removed }) => removed)
       .filter(
         ({ into, id, content }) => into && returning.some((bullet) => bullet.id === id && bullet.content === content),
@@ -70,7 +70,7 @@ export async function restoreVersion(project: Project, version: string): Promise
       summary: "Restored an earlier version",
       add: withFreeIds(
         returning.map((bullet) => ({ ...bullet, ...returned.get(bullet.id + bullet.content) })),
-        review,
+        state,
       ),
       rewrite: whole.flatMap(({ wanted, bullet }) =>
         bullet && bullet.content !== wanted.content ? [{ bullet, content: wanted.content }] : [],

@@ -3,7 +3,7 @@ import { readdir, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isInside } from "../../base/paths";
-import type { Candidate } from "../../engine/ports";
+import type { DraftPlaybook } from "../../engine/ports";
 import { nameIn, type InstructionFile } from "./instruction-file";
 import { readText } from "../../base/text-file";
 
@@ -44,8 +44,8 @@ function personalFiles({ aliases }: InstructionFile): string[] {
   ];
 }
 
-export async function alsoLoaded(root: string, file: InstructionFile): Promise<Candidate["elsewhere"]> {
-  const found: Candidate["elsewhere"] = [];
+export async function alsoLoaded(root: string, file: InstructionFile): Promise<DraftPlaybook["elsewhere"]> {
+  const found: DraftPlaybook["elsewhere"] = [];
   const seen = new Set<string>();
 
   /** What a personal file imports is personal too. */

@@ -1,8 +1,8 @@
 // What one write does to the playbook.
-import { computeEdits, inOrder, type Change } from "../../playbook/edit";
+import { computeEdits, inOrder, type PlaybookEdit } from "../../playbook/edit";
 import { sumCounts } from "../../playbook/measure";
 import type { Bullet, Counts, PlacedBullet, TextEdit } from "../../playbook/types";
-import { countsOf, keyOf, savingCounts, type PendingProposal, type Review } from "./state";
+import { countsOf, keyOf, savingCounts, type PendingBullet, type ProjectState } from "./state";
 
 /** A merge keeps its first bullet's id and place, with `content` as its text if there is one. */
 export interface Settlement {
@@ -12,11 +12,11 @@ export interface Settlement {
   content?: string;
 }
 
-export interface Write extends Pick<Change, "rename" | "rewrite"> {
+export interface Write extends Pick<PlaybookEdit, "rename" | "rewrite"> {
   /** For the history. */
   summary: string;
   /** `content` may differ from what was proposed. */
-  accept?: PendingProposal[];
+  accept?: PendingBullet[];
   add?: Bullet[];
   settle?: Settlement[];
   /** Counts to take off the bullets with these keys. */
@@ -32,7 +32,7 @@ export const removalsOf = ({ settle = [] }: Write): { bullet: PlacedBullet; reas
       : bullets.map((bullet) => ({ bullet, reason })),
   );
 
-export const rewritesOf = ({ settle = [], rewrite = [] }: Write): Required<Change>["rewrite"] => [
+export const rewritesOf = ({ settle = [], rewrite = [] }: Write): Required<PlaybookEdit>["rewrite"] => [
   ...rewrite,
   ...settle.flatMap(({ kind, bullets, content }) =>
     kind === "merge" && content !== undefined ? [{ bullet: bullets[0]!, content }] : [],
@@ -40,15 +40,15 @@ export const rewritesOf = ({ settle = [], rewrite = [] }: Write): Required<Chang
 ];
 
 /** They include the votes that are waiting. */
-export function editsOf(review: Review, write: Write): TextEdit[] {
+export function editsOf(state: ProjectState, write: Write): TextEdit[] {
   const { accept = [], add = [], settle = [], deduct = [], rename, ownEdits = [] } = write;
-  const recount = new Map(savingCounts(review).map(({ bullet, counts }) => [bullet, counts]));
+  const recount = new Map(savingCounts(state).map(({ bullet, counts }) => [bullet, counts]));
   for (const { kind, bullets } of settle) {
-    if (kind === "merge") recount.set(bullets[0]!, sumCounts(bullets.map((bullet) => countsOf(bullet, review))));
+    if (kind === "merge") recount.set(bullets[0]!, sumCounts(bullets.map((bullet) => countsOf(bullet, state))));
   }
-  for (const bullet of deduct.length > 0 ? review.playbook.bullets : []) {
-    const key = keyOf(bullet, review.state);
-    const [has, owes] = [countsOf(bullet, review), sumCounts(deduct.filter((owed) => owed.key === key))];
+  for (const bullet of deduct.length > 0 ? state.playbook.bullets : []) {
+    const key = keyOf(bullet, state.ledger);
+    const [has, owes] = [countsOf(bullet, state), sumCounts(deduct.filter((owed) => owed.key === key))];
     recount.set(bullet, {
       helpful: Math.max(0, has.helpful - owes.helpful),
       harmful: Math.max(0, has.harmful - owes.harmful),
@@ -61,5 +61,5 @@ export function editsOf(review: Review, write: Write): TextEdit[] {
     remove: removalsOf(write).map(({ bullet }) => bullet),
     recount: [...recount].map(([bullet, counts]) => ({ bullet, counts })),
   };
-  return inOrder([...ownEdits, ...computeEdits(review.playbook, change)]);
+  return inOrder([...ownEdits, ...computeEdits(state.playbook, change)]);
 }

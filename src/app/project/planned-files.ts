@@ -43,8 +43,8 @@ export async function plannedFor(project: Project): Promise<Project[]> {
 /** Moves the proposals that wait for a planned file to the file that came to exist in its place. */
 export async function adoptPlanned(project: Project): Promise<void> {
   for (const planned of await plannedFor(project)) {
-    const { pending, state } = await planned.snapshot();
-    const waiting = pending.filter(({ run }) => state.runs.get(run ?? "")?.started.isFilePlanned);
+    const { pending, ledger } = await planned.readState();
+    const waiting = pending.filter(({ run }) => ledger.runs.get(run ?? "")?.started.isFilePlanned);
     if (waiting.length > 0) await (await import("../proposals/placement")).moveProposals(planned, project, waiting);
   }
 }

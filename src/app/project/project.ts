@@ -1,5 +1,5 @@
 import type { Limits } from "../../engine/curation/budget";
-import type { Candidate } from "../../engine/ports";
+import type { DraftPlaybook } from "../../engine/ports";
 import { withRecent } from "../../base/recent";
 import { alsoLoaded } from "./also-loaded";
 import { parsePlaybook } from "../../playbook/parse";
@@ -7,14 +7,14 @@ import type { InstructionFile } from "./instruction-file";
 import { Ledger, type Transaction } from "../../store/ledger";
 import type { LedgerState } from "../../store/ledger-state";
 import { creatingOnFirstEdit, type Documents, type DocumentText } from "./documents";
-import { deriveReview, type Review } from "./state";
+import { deriveState, type ProjectState } from "./state";
 
 const LOADED_EVERY_TURN =
   /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.claude\/rules\/.*)$/i;
 const READ_BY_CODEX = /(?:^|\/)agents(?:\.override)?\.md$/i;
 const CODEX_MAX_BYTES = 32 * 1024;
 
-export interface Snapshot extends Review {
+export interface Snapshot extends ProjectState {
   document: DocumentText;
 }
 
@@ -24,7 +24,7 @@ export class Project {
   readonly documents: Documents;
   /** During a write, the editor still draws the text before it. */
   private readonly parse = withRecent(2, parsePlaybook);
-  private latest?: { review: Review; revision: number };
+  private latest?: { state: ProjectState; revision: number };
 
   /** `root` is a real path. */
   constructor(
@@ -48,33 +48,33 @@ export class Project {
     };
   }
 
-  async alsoLoaded(): Promise<Candidate["elsewhere"]> {
+  async alsoLoaded(): Promise<DraftPlaybook["elsewhere"]> {
     return this.isForCodingAgent ? alsoLoaded(this.root, this.file) : [];
   }
 
-  async snapshot(): Promise<Snapshot> {
-    const [state, document] = await Promise.all([this.ledger.read(), this.documents.read(this.file.path)]);
-    return { ...this.review(document.text, state), document };
+  async readState(): Promise<Snapshot> {
+    const [ledger, document] = await Promise.all([this.ledger.read(), this.documents.read(this.file.path)]);
+    return { ...this.stateOf(document.text, ledger), document };
   }
 
   /** Runs `work` under the lock. Its `snapshot` reads afresh, and sees what `append` has added. */
-  transact<T>(work: (transaction: Transaction & { snapshot(): Promise<Snapshot> }) => Promise<T>): Promise<T> {
+  transact<T>(work: (transaction: Transaction & { readState(): Promise<Snapshot> }) => Promise<T>): Promise<T> {
     return this.ledger.transact((transaction) =>
       work({
         ...transaction,
-        snapshot: async () => {
+        readState: async () => {
           const document = await this.documents.read(this.file.path);
-          return { ...this.review(document.text, transaction.state), document };
+          return { ...this.stateOf(document.text, transaction.ledger), document };
         },
       }),
     );
   }
 
   /** One parse for each text, shared by every feature that draws it. */
-  review(text: string, state: LedgerState): Review {
+  stateOf(text: string, ledger: LedgerState): ProjectState {
     const playbook = this.parse(text);
-    if (this.latest?.review.playbook !== playbook || this.latest.revision !== state.revision)
-      this.latest = { review: deriveReview(playbook, state), revision: state.revision };
-    return this.latest.review;
+    if (this.latest?.state.playbook !== playbook || this.latest.revision !== ledger.revision)
+      this.latest = { state: deriveState(playbook, ledger), revision: ledger.revision };
+    return this.latest.state;
   }
 }

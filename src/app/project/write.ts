@@ -11,7 +11,7 @@ import { bulletKey } from "../../playbook/keys";
 import type { LedgerRecord } from "../../store/records";
 import { editsOf, removalsOf, rewritesOf, type Write } from "./change";
 import type { Project, Snapshot } from "./project";
-import { countsOf, fingerprint, headOf, keyOf, nextNumber, type Review } from "./state";
+import { countsOf, fingerprint, headOf, keyOf, nextNumber, type ProjectState } from "./state";
 import { keepVersions } from "../history/versions";
 
 const MAX_TRIES = 3;
@@ -20,25 +20,25 @@ const MAX_TRIES = 3;
 export class NeedsConsent extends UserError {}
 
 /** Gives a new id to each pending proposal whose id the file has taken meanwhile, and reserves the file's ids. */
-export function settleIds(review: Review): LedgerRecord[] {
-  const { playbook, pending, state } = review;
+export function resolveIdClashes(state: ProjectState): LedgerRecord[] {
+  const { playbook, pending, ledger } = state;
   const taken = new Set(pending.length > 0 ? playbook.bullets.map(({ id }) => id) : []);
   const clashing = pending.filter(({ id }) => taken.has(id));
   return [
-    ...(playbook.nextNumber > state.nextNumber ? [{ type: "ids", next: playbook.nextNumber } as const] : []),
+    ...(playbook.nextNumber > ledger.nextNumber ? [{ type: "ids", next: playbook.nextNumber } as const] : []),
     ...clashing.map(
       ({ key, id }, index) =>
-        ({ type: "renumbered", key, id: formatId(idPrefix(id), nextNumber(review) + index) }) as const,
+        ({ type: "renumbered", key, id: formatId(idPrefix(id), nextNumber(state) + index) }) as const,
     ),
   ];
 }
 
 /** Every write also saves the votes that are waiting. Gives false if there was nothing to write. */
-export function writePlaybook(project: Project, plan: (snapshot: Snapshot) => Write, force = false): Promise<boolean> {
-  return project.transact(async ({ append, snapshot }) => {
+export function writePlaybook(project: Project, plan: (state: Snapshot) => Write, force = false): Promise<boolean> {
+  return project.transact(async ({ append, readState }) => {
     for (let tries = 0; tries < MAX_TRIES; tries++) {
-      await append(settleIds(await snapshot()));
-      const before = await snapshot();
+      await append(resolveIdClashes(await readState()));
+      const before = await readState();
       const write = plan(before);
       const edits = editsOf(before, write);
       if (edits.length === 0) return false;
@@ -47,7 +47,7 @@ export function writePlaybook(project: Project, plan: (snapshot: Snapshot) => Wr
 
       // Recorded first: after a crash, the file's fingerprint tells whether the write happened.
       const id = randomUUID();
-      const after = project.review(text, before.state).playbook;
+      const after = project.stateOf(text, before.ledger).playbook;
       await append(recordsOf(id, write, before, fingerprint(after)));
       const keeping = inBackground(keepVersions(project.root, [before.playbook, after]));
       const isWritten = await project.documents.edit(project.file.path, before.playbook.text, edits);
@@ -70,18 +70,18 @@ function assertWithinFileLimit(project: Project, text: string): void {
 
 function recordsOf(id: string, write: Write, before: Snapshot, after: string): LedgerRecord[] {
   const { accept = [], rename = [], summary } = write;
-  const { state, document, playbook, head } = before;
+  const { ledger, document, playbook, head } = before;
   const onDisk = document.saved === document.text ? playbook : parsePlaybook(document.saved);
   const aliases = [
     ...accept.map((proposal) => ({ bullet: bulletKey(proposal), key: proposal.key })),
-    ...rename.map(({ bullet, id }) => ({ bullet: bulletKey({ ...bullet, id }), key: keyOf(bullet, state) })),
+    ...rename.map(({ bullet, id }) => ({ bullet: bulletKey({ ...bullet, id }), key: keyOf(bullet, ledger) })),
     ...rewritesOf(write).map(({ bullet, content }) => ({
       bullet: bulletKey({ ...bullet, content }),
-      key: keyOf(bullet, state),
+      key: keyOf(bullet, ledger),
     })),
   ];
   return [
-    { type: "version", fingerprint: fingerprint(onDisk), write: headOf(onDisk, state) },
+    { type: "version", fingerprint: fingerprint(onDisk), write: headOf(onDisk, ledger) },
     { type: "version", fingerprint: fingerprint(playbook), write: head },
     {
       type: "wrote",
@@ -97,14 +97,14 @@ function recordsOf(id: string, write: Write, before: Snapshot, after: string): L
         const { id, section, content } = bullet;
         const { helpful, harmful } = countsOf(bullet, before);
         return {
-          key: keyOf(bullet, state),
+          key: keyOf(bullet, ledger),
           id,
           section,
           content,
           helpful,
           harmful,
           reason,
-          into: into && keyOf(into, state),
+          into: into && keyOf(into, ledger),
         };
       }),
       at: new Date().toISOString(),
@@ -115,7 +115,7 @@ function recordsOf(id: string, write: Write, before: Snapshot, after: string): L
 }
 
 /** Remembers an undo or a checkout, so that it still counts after the playbook is next edited by hand. */
-export async function noteHead(project: Project, { head, state }: Review): Promise<void> {
-  if (head === state.head) return;
-  await project.transact(async ({ append, snapshot }) => append([{ type: "head", write: (await snapshot()).head }]));
+export async function noteHead(project: Project, { head, ledger }: ProjectState): Promise<void> {
+  if (head === ledger.head) return;
+  await project.transact(async ({ append, readState }) => append([{ type: "head", write: (await readState()).head }]));
 }

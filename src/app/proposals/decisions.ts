@@ -18,9 +18,9 @@ import {
   isInAcceptAll,
   keyOf,
   nextNumber,
-  type PendingProposal,
-  type PendingUpkeep,
-  type Review,
+  type PendingBullet,
+  type PendingTidy,
+  type ProjectState,
 } from "../project/state";
 import { NeedsConsent, writePlaybook } from "../project/write";
 
@@ -35,14 +35,14 @@ export interface Acceptance {
   keep?: string;
 }
 
-export function findPending({ pending }: Review, name: string): PendingProposal {
+export function findPending({ pending }: ProjectState, name: string): PendingBullet {
   const proposal =
     pending.find(({ key, id }) => key === name || id === name) ?? pending.find(({ key }) => idInKey(key) === name);
   if (!proposal) throw new UserError(`${name.split("/")[0]} is not a pending proposal.`);
   return proposal;
 }
 
-export function findBullet({ playbook }: Review, key: string): PlacedBullet {
+export function findBullet({ playbook }: ProjectState, key: string): PlacedBullet {
   const bullet = playbook.bullets.find(
     (bullet) => bullet.id === key || (bullet.id === idInKey(key) && bulletKey(bullet) === key),
   );
@@ -66,11 +66,11 @@ function safeText(name: string, text: string, force: boolean, evidence: Evidence
 }
 
 function readyToWrite(
-  proposal: PendingProposal,
-  { playbook }: Review,
+  proposal: PendingBullet,
+  { playbook }: ProjectState,
   force: boolean,
   edited = proposal.content,
-): PendingProposal {
+): PendingBullet {
   const section = resolveSection(
     proposal.section,
     playbook.sections.map(({ title }) => title),
@@ -79,7 +79,7 @@ function readyToWrite(
   return { ...proposal, section, content: safeText(proposal.id, edited, force, proposal.evidence) };
 }
 
-function settle(item: PendingUpkeep, { content = item.content, keep }: Acceptance, force: boolean): Settlement {
+function settle(item: PendingTidy, { content = item.content, keep }: Acceptance, force: boolean): Settlement {
   const { key, kind, bullets } = item;
   if (kind !== "conflict")
     return { ...item, content: kind === "merge" && content !== undefined ? safeText(key, content, force) : undefined };
@@ -92,19 +92,23 @@ function settle(item: PendingUpkeep, { content = item.content, keep }: Acceptanc
   return { kind: "retire", reason, bullets: bullets.filter(({ content }) => sameTextKey(content) !== kept) };
 }
 
-export function acceptance(review: Review, chosen: Acceptance[] | "all", force = false): Write & { names: string[] } {
-  const all = [...review.pending.filter(isInAcceptAll), ...review.upkeep.filter(({ kind }) => kind !== "conflict")];
+export function acceptance(
+  state: ProjectState,
+  chosen: Acceptance[] | "all",
+  force = false,
+): Write & { names: string[] } {
+  const all = [...state.pending.filter(isInAcceptAll), ...state.upkeep.filter(({ kind }) => kind !== "conflict")];
   const named: Acceptance[] = chosen === "all" ? all.map(({ key }) => ({ proposal: key })) : chosen;
-  const upkeep = new Map(review.upkeep.map((item) => [item.key, item]));
-  const pending = new Map(review.pending.map((proposal) => [proposal.key, proposal]));
-  const adds = new Map<string, PendingProposal>();
+  const upkeep = new Map(state.upkeep.map((item) => [item.key, item]));
+  const pending = new Map(state.pending.map((proposal) => [proposal.key, proposal]));
+  const adds = new Map<string, PendingBullet>();
   const settlements = new Map<string, Settlement>();
   for (const choice of named) {
     const item = upkeep.get(choice.proposal);
     if (item) settlements.set(item.key, settle(item, choice, force));
     else {
-      const proposal = pending.get(choice.proposal) ?? findPending(review, choice.proposal);
-      adds.set(proposal.key, readyToWrite(proposal, review, force, choice.content));
+      const proposal = pending.get(choice.proposal) ?? findPending(state, choice.proposal);
+      adds.set(proposal.key, readyToWrite(proposal, state, force, choice.content));
     }
   }
   const names = [...[...adds.values()].map(({ id }) => id), ...settlements.keys()];
@@ -126,23 +130,23 @@ export function acceptance(review: Review, chosen: Acceptance[] | "all", force =
 /** Gives the names of what was accepted; a new bullet's is the id under which it entered the file. */
 export async function accept(project: Project, chosen: Acceptance[] | "all", force = false): Promise<string[]> {
   let write: ReturnType<typeof acceptance> | undefined;
-  await writePlaybook(project, (review) => (write = acceptance(review, chosen, force)), force);
+  await writePlaybook(project, (state) => (write = acceptance(state, chosen, force)), force);
   return write?.names ?? [];
 }
 
-export const acceptAllText = (review: Review): string =>
-  applyEdits(review.playbook.text, editsOf(review, acceptance(review, "all")));
+export const acceptAllText = (state: ProjectState): string =>
+  applyEdits(state.playbook.text, editsOf(state, acceptance(state, "all")));
 
 export function reject(project: Project, names: string[], reason: string): Promise<void> {
-  return project.transact(async ({ append, snapshot }) => {
-    const review = await snapshot();
+  return project.transact(async ({ append, readState }) => {
+    const state = await readState();
     await append(
       names.map((name) => ({
         type: "rejected",
         key: (
-          review.state.harness.get(name) ??
-          review.upkeep.find(({ key }) => key === name) ??
-          findPending(review, name)
+          state.ledger.harness.get(name) ??
+          state.upkeep.find(({ key }) => key === name) ??
+          findPending(state, name)
         ).key,
         reason: reason.trim(),
         at: now(),
@@ -154,17 +158,17 @@ export function reject(project: Project, names: string[], reason: string): Promi
 /** Makes a rejection a pending proposal again, or puts a retired bullet back in the file. */
 export async function restore(project: Project, key: string): Promise<void> {
   if (key.startsWith(RETIRED)) return restoreRetired(project, key);
-  return project.transact(async ({ state, append, snapshot }) => {
-    const rejection = state.rejections.get(key);
+  return project.transact(async ({ ledger, append, readState }) => {
+    const rejection = ledger.rejections.get(key);
     if (!rejection?.restorable) throw new UserError("This rejection cannot be restored.");
-    const review = await snapshot();
+    const state = await readState();
     const { section, content, evidence, run, counts, byUser } = rejection;
-    const twin = [...review.playbook.bullets, ...review.pending].find(
+    const twin = [...state.playbook.bullets, ...state.pending].find(
       (other) => sameTextKey(other.content) === sameTextKey(content),
     );
     if (twin) throw new UserError(`${twin.id} already says this.`);
-    if (byUser || state.proposals.has(key)) return append([{ type: "restored", key }]);
-    const id = formatId(sectionPrefix(section), nextNumber(review));
+    if (byUser || ledger.proposals.has(key)) return append([{ type: "restored", key }]);
+    const id = formatId(sectionPrefix(section), nextNumber(state));
     await append([
       { type: "restored", key },
       { type: "proposed", key: bulletKey({ id, content }), id, section, content, evidence, run, counts, at: now() },
@@ -174,8 +178,8 @@ export async function restore(project: Project, key: string): Promise<void> {
 
 /** The user's own vote on the bullet with this `bulletKey`. Each one counts. */
 export function castVote(project: Project, key: string, tag: Vote["tag"]): Promise<void> {
-  return project.transact(async ({ state, append, snapshot }) => {
-    const bullet = keyOf(findBullet(await snapshot(), key), state);
+  return project.transact(async ({ ledger, append, readState }) => {
+    const bullet = keyOf(findBullet(await readState(), key), ledger);
     await append([{ type: "voted", bullet, source: `user/${randomUUID()}`, label: "You", tag, at: now() }]);
   });
 }
@@ -184,13 +188,13 @@ export const saveCounts = (project: Project): Promise<boolean> =>
   writePlaybook(project, () => ({ summary: "Saved counts" }));
 
 export const retire = (project: Project, key: string, reason = "You retired it."): Promise<boolean> =>
-  writePlaybook(project, (review) => {
-    const bullet = findBullet(review, key);
+  writePlaybook(project, (state) => {
+    const bullet = findBullet(state, key);
     return { settle: [{ kind: "retire", bullets: [bullet], reason }], summary: `Retired ${bullet.id}` };
   });
 
 export const fixDuplicateIds = (project: Project): Promise<boolean> =>
-  writePlaybook(project, (review) => ({
-    ...renumberDuplicates(review.playbook, nextNumber(review)),
+  writePlaybook(project, (state) => ({
+    ...renumberDuplicates(state.playbook, nextNumber(state)),
     summary: "Gave duplicates new ids",
   }));

@@ -6,17 +6,17 @@ import type { DiffLine, ProposalDetails } from "../../protocol/views";
 import { editsOf } from "../project/change";
 import { acceptance } from "./decisions";
 import { diffOf } from "./diffs";
-import type { Review } from "../project/state";
+import type { ProjectState } from "../project/state";
 import { quoteView } from "../rules/violations";
 
 const MIN_SIMILARITY = 0.25;
 
-export function proposalDetails(review: Review, key: string): ProposalDetails | undefined {
-  const { playbook, pending, upkeep } = review;
+export function proposalDetails(state: ProjectState, key: string): ProposalDetails | undefined {
+  const { playbook, pending, upkeep } = state;
   const diff = (): DiffLine[] => {
     const isWritable = !playbook.problems.some(({ kind }) => kind === "broken-marker");
     // Without the waiting votes, which any acceptance would save.
-    const alone = { ...review, unsaved: new Map() };
+    const alone = { ...state, unsaved: new Map() };
     return isWritable
       ? diffOf(playbook.text, applyEdits(playbook.text, editsOf(alone, acceptance(alone, [{ proposal: key }]))))
       : [];

@@ -62,10 +62,10 @@ async function changesOf(project: Project, proposal: HarnessProposal): Promise<F
   return changes.some(({ before, after }) => before !== after) ? changes : undefined;
 }
 
-export async function pendingHarness(project: Project, state: LedgerState): Promise<PendingHarness[]> {
-  const open = [...state.harness.values()].filter(
+export async function pendingHarness(project: Project, ledger: LedgerState): Promise<PendingHarness[]> {
+  const open = [...ledger.harness.values()].filter(
     ({ key, applied, edits }) =>
-      !state.rejections.has(key) && !(applied && edits.every(({ component }) => isShared(component))),
+      !ledger.rejections.has(key) && !(applied && edits.every(({ component }) => isShared(component))),
   );
   const found = await Promise.all(
     open.map(async (proposal) => ({ ...proposal, changes: await changesOf(project, proposal).catch(() => undefined) })),
@@ -104,22 +104,22 @@ async function writeChanges({ root, documents }: Project, changes: FileChange[])
 }
 
 export async function acceptHarness(project: Project, key: string): Promise<void> {
-  const replaced = await project.transact(async ({ state, append }) => {
-    const proposal = (await pendingHarness(project, state)).find((pending) => pending.key === key);
+  const replaced = await project.transact(async ({ ledger, append }) => {
+    const proposal = (await pendingHarness(project, ledger)).find((pending) => pending.key === key);
     if (!proposal) throw new UserError(`${key} is not a pending proposal.`);
     await writeChanges(project, proposal.changes);
     await append([{ type: "harness-applied", key, at: new Date().toISOString() }]);
     return proposal.replaces;
   });
-  if (replaced && (await project.snapshot()).playbook.bullets.some(({ id }) => replaced.startsWith(`${id}/`)))
+  if (replaced && (await project.readState()).playbook.bullets.some(({ id }) => replaced.startsWith(`${id}/`)))
     await retire(project, replaced, "It was promoted to a hook or a skill.");
 }
 
 /** Makes the proposal pending again. It refuses if one of its files has been edited since. */
 export async function undoHarness(project: Project, key: string): Promise<void> {
   const layout = layoutOf(project);
-  const replaced = await project.transact(async ({ state, append }) => {
-    const proposal = state.harness.get(key);
+  const replaced = await project.transact(async ({ ledger, append }) => {
+    const proposal = ledger.harness.get(key);
     if (!proposal?.applied || proposal.edits.some(({ component }) => !componentOf(component, layout)))
       throw new UserError(`${key} has not been accepted.`);
     const changes = lastEdits(proposal).map(async (edit): Promise<FileChange> => {
@@ -144,6 +144,8 @@ export async function undoHarness(project: Project, key: string): Promise<void> 
   });
   const retired =
     replaced &&
-    (await project.snapshot()).writes.flatMap(({ removed }) => removed).find(({ id }) => replaced.startsWith(`${id}/`));
+    (await project.readState()).writes
+      .flatMap(({ removed }) => removed)
+      .find(({ id }) => replaced.startsWith(`${id}/`));
   if (retired) await restore(project, RETIRED + retired.key).catch(() => undefined);
 }

@@ -4,10 +4,10 @@ import type { LedgerState } from "../../store/ledger-state";
 import type { Project } from "../project/project";
 
 /** Loads the harness code only where there is a proposal. */
-export async function harnessViews(project: Project, state: LedgerState): Promise<HarnessView[]> {
-  if (state.harness.size === 0) return [];
+export async function harnessViews(project: Project, ledger: LedgerState): Promise<HarnessView[]> {
+  if (ledger.harness.size === 0) return [];
   const [{ pendingHarness }, { diffOf }] = await Promise.all([import("./harness-review"), import("./diffs")]);
-  return (await pendingHarness(project, state)).map(({ key, edits, changes, inAcceptAll, replaces }) => ({
+  return (await pendingHarness(project, ledger)).map(({ key, edits, changes, inAcceptAll, replaces }) => ({
     kind: "harness",
     key,
     inAcceptAll,

@@ -4,7 +4,7 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix, resolve } from "node:path";
 import { admit } from "../../engine/curation/admission";
 import { UserError } from "../../base/errors";
-import type { Ruling } from "../../engine/ports";
+import type { AdmissionResult } from "../../engine/ports";
 import { lineEndNear } from "../../playbook/lines";
 import { pathsIn } from "../../playbook/references";
 import { exists, listFiles } from "../../git/files";
@@ -13,9 +13,9 @@ import { findInstructionFile } from "../project/instruction-file";
 import { assertNoLinks, excerptPath } from "../../store/state-folder";
 import { readText } from "../../base/text-file";
 import { accept, findPending } from "./decisions";
-import { createDesk } from "../runs/learning-store";
+import { createLearningStore } from "../runs/learning-store";
 import { Project } from "../project/project";
-import type { PendingProposal } from "../project/state";
+import type { PendingBullet } from "../project/state";
 
 export const PERSONAL_FILE = "CLAUDE.local.md";
 
@@ -35,7 +35,7 @@ export async function nestedFiles({ root, file }: Project): Promise<string[]> {
 /** The deepest nested file whose folder holds every path of the workspace that the proposal and its evidence name. */
 export async function suggestPlace(
   project: Project,
-  { content, evidence }: PendingProposal,
+  { content, evidence }: PendingBullet,
 ): Promise<string | undefined> {
   const { root } = project;
   const nested = project.isForCodingAgent ? await nestedFiles(project) : [];
@@ -90,7 +90,7 @@ async function readyPersonalFile(project: Project): Promise<void> {
 }
 
 /** No budget stands in the way, since these were admitted once. */
-function proposeIn(target: Project, proposals: PendingProposal[], heedsRejections: boolean): Promise<Ruling[]> {
+function proposeIn(target: Project, proposals: PendingBullet[], heedsRejections: boolean): Promise<AdmissionResult[]> {
   const submissions = proposals.map(({ section, content, evidence, helpful, harmful }) => ({
     type: "ADD",
     section,
@@ -99,13 +99,16 @@ function proposeIn(target: Project, proposals: PendingProposal[], heedsRejection
     counts: { helpful, harmful },
   }));
   const limits = { tokenBudget: Infinity, editBudget: Infinity };
-  return createDesk(target).submit(randomUUID(), (candidate, nextNumber) =>
-    admit([submissions], heedsRejections ? candidate : { ...candidate, rejections: [] }, { ...limits, nextNumber }),
+  return createLearningStore(target).submit(randomUUID(), (draftPlaybook, nextNumber) =>
+    admit([submissions], heedsRejections ? draftPlaybook : { ...draftPlaybook, rejections: [] }, {
+      ...limits,
+      nextNumber,
+    }),
   );
 }
 
 /** They stay pending, in the other file's list. */
-export async function moveProposals(from: Project, to: Project, proposals: PendingProposal[]): Promise<void> {
+export async function moveProposals(from: Project, to: Project, proposals: PendingBullet[]): Promise<void> {
   await proposeIn(to, proposals, true);
   const moved = {
     type: "rejected",
@@ -123,7 +126,7 @@ export async function acceptInto(
   fileName: string,
   force = false,
 ): Promise<{ file: string; id: string }> {
-  const proposal = findPending(await project.snapshot(), name);
+  const proposal = findPending(await project.readState(), name);
   const { key, content } = proposal;
   const isPersonal = resolve(project.root, fileName) === join(project.root, PERSONAL_FILE);
   if (isPersonal) await readyPersonalFile(project);
@@ -138,11 +141,11 @@ export async function acceptInto(
     return { file: file.name, id: (await accept(project, [{ proposal: key }], force))[0]! };
 
   const target = new Project(project.root, file, project.documents);
-  const rulings = await proposeIn(target, [proposal], false);
-  const twin = (await target.snapshot()).pending.find((proposal) => proposal.content === content);
+  const admissions = await proposeIn(target, [proposal], false);
+  const twin = (await target.readState()).pending.find((proposal) => proposal.content === content);
   if (!twin)
     throw new UserError(
-      `It was not added to ${file.name}. ${rulings.find((ruling) => ruling.kind === "refuse")?.reason ?? ""}`,
+      `It was not added to ${file.name}. ${admissions.find((admission) => admission.kind === "refuse")?.reason ?? ""}`,
     );
   const [id] = await accept(target, [{ proposal: twin.key }], force);
   const reason = `Accepted into ${file.name} as ${id}.`;

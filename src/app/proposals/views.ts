@@ -4,11 +4,11 @@ import { isOwnWords } from "../../engine/from-conversations/episode";
 import type { Evidence } from "../../engine/ports";
 import { bulletTokens, byNetScore, playbookTokens } from "../../playbook/measure";
 import { searchFor } from "../../protocol/search";
-import type { Browsing, BulletView, HarnessView, ProposalView, ReviewView, UpkeepView } from "../../protocol/views";
+import type { Browsing, BulletView, HarnessView, ProposalView, ReviewView, TidyView } from "../../protocol/views";
 import type { PlacedBullet } from "../../playbook/types";
 import { RETIRED, retiredBullets } from "../rules/retired";
 import type { Project, Snapshot } from "../project/project";
-import { countsOf, doesHarm, isInAcceptAll, type PendingProposal, type PendingUpkeep } from "../project/state";
+import { countsOf, doesHarm, isInAcceptAll, type PendingBullet, type PendingTidy } from "../project/state";
 import { bestQuote, ignoredRules } from "../rules/violations";
 import { playbookProof, verdictsIn } from "../rules/verdicts";
 
@@ -26,17 +26,17 @@ function matching(bullets: PlacedBullet[], { query, section }: Browsing): Placed
 
 export function reviewView(
   project: Project,
-  snapshot: Snapshot,
+  state: Snapshot,
   { tokenBudget, harness = [], browsing }: ViewOptions = {},
 ): ReviewView {
-  const { playbook, pending, state, document, unsaved } = snapshot;
-  const verdictsOf = verdictsIn(snapshot);
+  const { playbook, pending, ledger, document, unsaved } = state;
+  const verdictsOf = verdictsIn(state);
   function bulletView(bullet: PlacedBullet): BulletView {
     const { id, section, content, line } = bullet;
-    const { helpful, harmful } = countsOf(bullet, snapshot);
+    const { helpful, harmful } = countsOf(bullet, state);
     return { id, section, helpful, harmful, content, tokens: bulletTokens(bullet), line, ...verdictsOf(bullet) };
   }
-  function upkeepView({ key, kind, reason, bullets, content }: PendingUpkeep): UpkeepView {
+  function tidyView({ key, kind, reason, bullets, content }: PendingTidy): TidyView {
     const kept = kind === "merge" ? { ...bullets[0]!, content: content ?? bullets[0]!.content } : undefined;
     const tokens =
       kind === "conflict"
@@ -45,10 +45,10 @@ export function reviewView(
     return { key, kind, reason, bullets: bullets.map(bulletView), content: kept?.content ?? content, tokens };
   }
   const rejections = [
-    ...[...state.rejections.values()].map(
+    ...[...ledger.rejections.values()].map(
       (rejection) => ({ ...rejection, by: rejection.movedTo ? "moved" : rejection.byUser ? "user" : "code" }) as const,
     ),
-    ...retiredBullets(snapshot).map(
+    ...retiredBullets(state).map(
       (bullet) => ({ ...bullet, key: RETIRED + bullet.key, by: "retired", restorable: true }) as const,
     ),
   ]
@@ -56,7 +56,7 @@ export function reviewView(
     .sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0))
     .map(({ key, content, section, reason, by, restorable }) => ({ key, content, section, reason, by, restorable }));
   const ranked = (browsing ? matching(playbook.bullets, browsing) : playbook.bullets)
-    .map((bullet) => ({ bullet, counts: countsOf(bullet, snapshot) }))
+    .map((bullet) => ({ bullet, counts: countsOf(bullet, state) }))
     .sort((a, b) => byNetScore(a.counts, b.counts));
   return {
     file: project.file.name,
@@ -65,15 +65,15 @@ export function reviewView(
     bulletCount: playbook.bullets.length,
     hasMore: ranked.length > (browsing?.limit ?? Infinity),
     sections: [...new Set(playbook.bullets.map(({ section }) => section))].sort(),
-    upkeep: snapshot.upkeep.map(upkeepView),
-    proof: playbookProof(snapshot),
+    upkeep: state.upkeep.map(tidyView),
+    proof: playbookProof(state),
     harness,
     isForCodingAgent: project.isForCodingAgent,
     // Not by votes, or rows would move under the pointer during a run.
     proposals: pending
       .map((proposal) => ({ ...proposalView(proposal), ...verdictsOf(proposal) }))
       .sort((a, b) => conversations(b) - conversations(a)),
-    ignored: ignoredRules(snapshot),
+    ignored: ignoredRules(state),
     rejections,
     tokens: playbookTokens(playbook),
     tokenBudget: project.limits(tokenBudget).tokenBudget,
@@ -85,7 +85,7 @@ export function reviewView(
 
 const conversations = ({ quote, support }: ProposalView): number => (quote ? support : 0);
 
-function proposalView(proposal: PendingProposal): ProposalView {
+function proposalView(proposal: PendingBullet): ProposalView {
   const { key, id, section, helpful, harmful, content, evidence, retires, contradicts } = proposal;
   const sourcesOf = (items: Evidence[]): number => new Set(items.map(({ source }) => source)).size;
   return {

@@ -4,8 +4,8 @@ import type { Bullet, PlacedBullet } from "../../playbook/types";
 import { plural } from "../../protocol/format";
 import type { QuoteView } from "../../protocol/views";
 import { bulletKey } from "../../playbook/keys";
-import { type Proposal } from "../../store/ledger-state";
-import { countsOf, keyOf, type Review } from "../project/state";
+import { type ProposedBullet } from "../../store/ledger-state";
+import { countsOf, keyOf, type ProjectState } from "../project/state";
 import { bestQuote, recurrence } from "./violations";
 import { verdictsIn, type Verdicts } from "./verdicts";
 
@@ -23,37 +23,37 @@ export interface BulletFacts extends Bullet, Verdicts {
   since?: string;
 }
 
-export function describeBullet(review: Review, bullet: PlacedBullet): BulletFacts {
-  const { bullets } = review.playbook;
-  const { helpful, harmful } = countsOf(bullet, review);
+export function describeBullet(state: ProjectState, bullet: PlacedBullet): BulletFacts {
+  const { bullets } = state.playbook;
+  const { helpful, harmful } = countsOf(bullet, state);
   return {
     ...bullet,
-    ...verdictsIn(review)(bullet),
+    ...verdictsIn(state)(bullet),
     helpful,
     harmful,
     key: bulletKey(bullet),
     rank: rankOf(
       { helpful, harmful },
-      bullets.map((other) => countsOf(other, review)),
+      bullets.map((other) => countsOf(other, state)),
     ),
     total: bullets.length,
     tokens: bulletTokens(bullet),
-    unsavedVotes: review.unsaved.get(bullet)?.ids.length ?? 0,
-    origin: originOf(review, bullet),
-    since: describeRecurrence(recurrence(review, bullet)),
+    unsavedVotes: state.unsaved.get(bullet)?.ids.length ?? 0,
+    origin: originOf(state, bullet),
+    since: describeRecurrence(recurrence(state, bullet)),
   };
 }
 
 /** The proposal that a bullet came from. One that was reworded since is known by its id. */
-export function proposalBehind({ state, accepted }: Review, bullet: Bullet): Proposal | undefined {
+export function proposalBehind({ ledger, accepted }: ProjectState, bullet: Bullet): ProposedBullet | undefined {
   return (
-    state.proposals.get(keyOf(bullet, state)) ??
-    [...state.proposals.values()].find(({ id, key }) => id === bullet.id && accepted.has(key))
+    ledger.proposals.get(keyOf(bullet, ledger)) ??
+    [...ledger.proposals.values()].find(({ id, key }) => id === bullet.id && accepted.has(key))
   );
 }
 
-function originOf(review: Review, bullet: Bullet): BulletFacts["origin"] {
-  const proposal = proposalBehind(review, bullet);
+function originOf(state: ProjectState, bullet: Bullet): BulletFacts["origin"] {
+  const proposal = proposalBehind(state, bullet);
   if (proposal?.counts && proposal.evidence.length === 0)
     return { learned: false, summary: `Imported on ${proposal.at.slice(0, 10)}.` };
   if (!proposal) return { learned: false, summary: "Written by hand, or learned on another machine." };

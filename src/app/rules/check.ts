@@ -57,7 +57,7 @@ export async function staleFindings(project: Project, playbook: Playbook): Promi
 }
 
 export async function check(project: Project, tokenBudget?: number): Promise<Finding[]> {
-  const { playbook } = await project.snapshot();
+  const { playbook } = await project.readState();
   return [
     ...playbook.problems,
     ...sizeFindings(project, playbook, tokenBudget),

@@ -10,7 +10,7 @@ import { proposalBehind } from "./bullet-facts";
 import { findBullet } from "../proposals/decisions";
 import { withMerged } from "./lineage";
 import { retiredBullets } from "./retired";
-import { countsOf, keyOf, type Review } from "../project/state";
+import { countsOf, keyOf, type ProjectState } from "../project/state";
 import { verdictsIn } from "./verdicts";
 
 /** Text stays text: no links, images, HTML or mentions. */
@@ -31,21 +31,21 @@ function evidenceLines({ label, outcome, question, answer, expected, mistake, ca
 }
 
 /** `name` is the id or key of a bullet, a proposal or a retired bullet. */
-function subjectOf(review: Review, name: string): Bullet & { key: string } {
-  const other = [...review.pending, ...retiredBullets(review)].find(({ key, id }) => key === name || id === name);
-  if (other && !review.playbook.bullets.some(({ id }) => id === name)) return other;
-  const bullet = findBullet(review, name);
-  return { ...bullet, ...countsOf(bullet, review), key: keyOf(bullet, review.state) };
+function subjectOf(state: ProjectState, name: string): Bullet & { key: string } {
+  const other = [...state.pending, ...retiredBullets(state)].find(({ key, id }) => key === name || id === name);
+  if (other && !state.playbook.bullets.some(({ id }) => id === name)) return other;
+  const bullet = findBullet(state, name);
+  return { ...bullet, ...countsOf(bullet, state), key: keyOf(bullet, state.ledger) };
 }
 
-export function dossier(review: Review, name: string): string {
-  const { state, writes } = review;
-  const bullet = subjectOf(review, name);
-  const keys = withMerged(review, [bullet.key]);
+export function evidenceReport(state: ProjectState, name: string): string {
+  const { ledger, writes } = state;
+  const bullet = subjectOf(state, name);
+  const keys = withMerged(state, [bullet.key]);
   const removals = writes.flatMap(({ removed, at }) => removed.map((item) => ({ ...item, at })));
 
   const proposals = [...keys].flatMap(
-    (key) => state.proposals.get(key) ?? (key === bullet.key ? (proposalBehind(review, bullet) ?? []) : []),
+    (key) => ledger.proposals.get(key) ?? (key === bullet.key ? (proposalBehind(state, bullet) ?? []) : []),
   );
   const day = (at: string): string => at.slice(0, 10);
   const events = [
@@ -60,16 +60,16 @@ export function dossier(review: Review, name: string): string {
           `- ${day(at)}: ${into ? `took in ${id}, “${plain(content)}”` : `retired. ${plain(reason)}`}`,
       ),
   ].sort((a, b) => a.slice(0, 12).localeCompare(b.slice(0, 12)));
-  const votes = [...state.votes.values()]
+  const votes = [...ledger.votes.values()]
     .filter((vote) => keys.has(vote.bullet))
     .map(({ tag, label, at, why }) => `- ${day(at)}, **${tag}**, ${plain(label)}${why ? `: ${plain(why)}` : ""}`);
   const ignored = [...keys]
-    .flatMap((key) => [...(state.sightings.get(key)?.values() ?? [])])
+    .flatMap((key) => [...(ledger.violations.get(key)?.values() ?? [])])
     .filter(({ loaded }) => loaded)
     .map(({ label, quote }) => `- ${plain(label)}: “${plain(quote.text)}”`);
   const unexplained = bullet.helpful + bullet.harmful - votes.length;
 
-  const { proof, prediction } = verdictsIn(review)(bullet);
+  const { proof, prediction } = verdictsIn(state)(bullet);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`**${title}**`, lines.join("\n")] : [];
   const measured = [proof && describeProof(proof), prediction && describePrediction(prediction)];

@@ -4,7 +4,7 @@ import { onceForEach } from "../../base/recent";
 import type { Playbook } from "../../playbook/types";
 import type { PredictionView, ProofView } from "../../protocol/views";
 import type { LedgerRecord, RecordOf } from "../../store/records";
-import { keyOf, type Review } from "../project/state";
+import { keyOf, type ProjectState } from "../project/state";
 
 export const PLAYBOOK = "playbook";
 
@@ -24,8 +24,8 @@ export const playbookSubject = onceForEach(({ bullets }: Playbook): string =>
 const toView = (proof: RecordOf<"proved"> | undefined, text: string): ProofView | undefined =>
   proof && { ...proof, stale: proof.text !== text };
 
-export function playbookProof({ state, playbook }: Review): ProofView | undefined {
-  const proof = state.proofs.get(PLAYBOOK);
+export function playbookProof({ ledger, playbook }: ProjectState): ProofView | undefined {
+  const proof = ledger.proofs.get(PLAYBOOK);
   return proof && toView(proof, playbookSubject(playbook));
 }
 
@@ -35,17 +35,17 @@ export interface Verdicts {
 }
 
 /** The lookup is by id first, so that it costs nothing for the many bullets that have neither. */
-export function verdictsIn(review: Review): (bullet: Named) => Verdicts {
-  const { state } = review;
-  const formerIds = new Map([...state.aliases].map(([bullet, key]) => [bullet.split("/")[0]!, key.split("/")[0]!]));
-  const predicted = new Set([...state.predictions.keys()].map((key) => key.split("/")[0]));
+export function verdictsIn(state: ProjectState): (bullet: Named) => Verdicts {
+  const { ledger } = state;
+  const formerIds = new Map([...ledger.aliases].map(([bullet, key]) => [bullet.split("/")[0]!, key.split("/")[0]!]));
+  const predicted = new Set([...ledger.predictions.keys()].map((key) => key.split("/")[0]));
   return (bullet) => {
     const formerId = formerIds.get(bullet.id) ?? bullet.id;
-    const proof = state.proofs.get(bullet.id) ?? state.proofs.get(formerId);
+    const proof = ledger.proofs.get(bullet.id) ?? ledger.proofs.get(formerId);
     const isPredicted = predicted.has(bullet.id) || predicted.has(formerId);
     return {
       proof: proof && toView(proof, textSubject(bullet)),
-      prediction: isPredicted ? state.predictions.get(keyOf(bullet, state)) : undefined,
+      prediction: isPredicted ? ledger.predictions.get(keyOf(bullet, ledger)) : undefined,
     };
   };
 }
@@ -54,19 +54,19 @@ export function verdictsIn(review: Review): (bullet: Named) => Verdicts {
  * A proposal predicts that the tasks it was learned from, which failed, will pass. A regression is a task that passed in
  * an earlier run, fails now, and got the bullet a harmful vote.
  */
-export function checkPredictions(review: Review, run: string, passedNow: Map<string, boolean>): LedgerRecord[] {
-  const { state, playbook, pending } = review;
+export function checkPredictions(state: ProjectState, run: string, passedNow: Map<string, boolean>): LedgerRecord[] {
+  const { ledger, playbook, pending } = state;
   const blamed = new Map<string, string[]>();
-  for (const { bullet, source, label, tag } of state.votes.values()) {
-    if (tag === "harmful" && passedNow.get(source) === false && state.passed.has(source))
+  for (const { bullet, source, label, tag } of ledger.votes.values()) {
+    if (tag === "harmful" && passedNow.get(source) === false && ledger.passed.has(source))
       blamed.set(bullet, [...(blamed.get(bullet) ?? []), label]);
   }
   const inUse = [
-    ...playbook.bullets.map((bullet) => keyOf(bullet, state)),
+    ...playbook.bullets.map((bullet) => keyOf(bullet, ledger)),
     ...pending.filter(({ helpful, harmful }) => helpful >= harmful).map(({ key }) => key),
   ];
   const checked = inUse.flatMap((key): LedgerRecord[] => {
-    const proposal = state.proposals.get(key);
+    const proposal = ledger.proposals.get(key);
     const predicted =
       proposal && proposal.run !== run
         ? proposal.evidence.filter(({ failed, source }) => failed && passedNow.has(source))
@@ -78,6 +78,6 @@ export function checkPredictions(review: Review, run: string, passedNow: Map<str
       ? [{ type: "predicted", key, fixed: labelsWhere(true), unfixed: labelsWhere(false), regressions, run }]
       : [];
   });
-  const newlyPassed = [...passedNow].flatMap(([task, passed]) => (passed && !state.passed.has(task) ? task : []));
+  const newlyPassed = [...passedNow].flatMap(([task, passed]) => (passed && !ledger.passed.has(task) ? task : []));
   return [...checked, { type: "passed", tasks: newlyPassed }];
 }

@@ -10,13 +10,15 @@ import type { IgnoredRule, QuoteView } from "../../protocol/views";
 import { idInKey } from "../../playbook/keys";
 import { type LedgerState } from "../../store/ledger-state";
 import type { RecordOf } from "../../store/records";
-import { acceptedAt, keyOf, type Review } from "../project/state";
+import { acceptedAt, keyOf, type ProjectState } from "../project/state";
 
-type Sighted = RecordOf<"sighted">;
+type StoredViolation = RecordOf<"sighted">;
 
-const sightingsOf = (state: LedgerState, key: string): Sighted[] => [...(state.sightings.get(key)?.values() ?? [])];
+const violationsOf = (ledger: LedgerState, key: string): StoredViolation[] => [
+  ...(ledger.violations.get(key)?.values() ?? []),
+];
 
-export const quoteView = ({ label, quote }: Pick<Sighted, "label" | "quote">): QuoteView => ({
+export const quoteView = ({ label, quote }: Pick<StoredViolation, "label" | "quote">): QuoteView => ({
   label,
   text: quote.text,
   speaker: quote.speaker,
@@ -33,49 +35,49 @@ export function bestQuote(evidence: Evidence[], rule: string): QuoteView | undef
 
 function toIgnored(
   rule: Pick<IgnoredRule, "content" | "line" | "lastLine" | "isOwn">,
-  sightings: Sighted[],
+  violations: StoredViolation[],
 ): IgnoredRule[] {
-  if (sightings.length === 0) return [];
-  const newestFirst = sightings.toSorted((a, b) => (a.quote.at < b.quote.at ? 1 : -1));
-  const runs = [...new Set(sightings.flatMap(({ run }) => run ?? []))];
+  if (violations.length === 0) return [];
+  const newestFirst = violations.toSorted((a, b) => (a.quote.at < b.quote.at ? 1 : -1));
+  const runs = [...new Set(violations.flatMap(({ run }) => run ?? []))];
   return [
     {
       ...rule,
       quotes: newestFirst.map(quoteView),
-      unconfirmed: sightings.filter(({ loaded }) => !loaded).length,
+      unconfirmed: violations.filter(({ loaded }) => !loaded).length,
       runs,
     },
   ];
 }
 
 /** Most often ignored first. A bullet counts as ignored only where the agent had it. */
-export const ignoredRules = onceForEach((review: Review): IgnoredRule[] => {
-  const { playbook, state } = review;
-  if (state.sightings.size === 0) return [];
+export const ignoredRules = onceForEach((state: ProjectState): IgnoredRule[] => {
+  const { playbook, ledger } = state;
+  if (ledger.violations.size === 0) return [];
   const fromOwn = (rule: OwnRule): IgnoredRule[] =>
     toIgnored(
       { content: rule.text, line: rule.line, lastLine: rule.lastLine, isOwn: true },
-      sightingsOf(state, ownRuleKey(rule)),
+      violationsOf(ledger, ownRuleKey(rule)),
     );
-  const ids = new Set([...state.sightings.keys(), ...state.aliases.keys()].map(idInKey));
+  const ids = new Set([...ledger.violations.keys(), ...ledger.aliases.keys()].map(idInKey));
   const fromBullets = playbook.bullets
     .filter(({ id }) => ids.has(id))
     .flatMap(({ id, content, line }) =>
       toIgnored(
         { content, line, lastLine: line, isOwn: false },
-        sightingsOf(state, keyOf({ id, content }, state)).filter(({ loaded }) => loaded),
+        violationsOf(ledger, keyOf({ id, content }, ledger)).filter(({ loaded }) => loaded),
       ),
     );
   return [...ownRules(playbook).flatMap(fromOwn), ...fromBullets].sort((a, b) => b.quotes.length - a.quotes.length);
 });
 
 /** Of the conversations read since a bullet was accepted, how many had its mistake again. */
-export function recurrence(review: Review, bullet: Bullet): { since: number; cameBack: number } | undefined {
-  const { state } = review;
-  const start = acceptedAt(review, bullet);
-  if (!start || state.episodes.size === 0) return undefined;
-  const again = sightingsOf(state, keyOf(bullet, state)).filter(({ quote }) => quote.at > start);
-  const read = [...state.episodes.values()].filter(({ at }) => at > start);
+export function recurrence(state: ProjectState, bullet: Bullet): { since: number; cameBack: number } | undefined {
+  const { ledger } = state;
+  const start = acceptedAt(state, bullet);
+  if (!start || ledger.episodes.size === 0) return undefined;
+  const again = violationsOf(ledger, keyOf(bullet, ledger)).filter(({ quote }) => quote.at > start);
+  const read = [...ledger.episodes.values()].filter(({ at }) => at > start);
   const since = new Set([...read.map(({ conversation }) => conversation), ...again.map(({ source }) => source)]);
   return { since: since.size, cameBack: again.length };
 }

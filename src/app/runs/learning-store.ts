@@ -1,8 +1,8 @@
-// The engine's `Desk`, on a project's file and ledger.
+// The engine's `LearningStore`, on a project's file and ledger.
 import { digest } from "../../base/digest";
 import { formatRemarks, type Episode } from "../../engine/from-conversations/episode";
 import { mapPaced, nextTurn } from "../../base/pacing";
-import type { Candidate, CandidateBullet, Desk, Ruling, Vote } from "../../engine/ports";
+import type { DraftPlaybook, DraftBullet, LearningStore, AdmissionResult, Vote } from "../../engine/ports";
 import { withRecent } from "../../base/recent";
 import { sameTextKey } from "../../playbook/content";
 import { applyChange } from "../../playbook/edit";
@@ -14,59 +14,63 @@ import type { LedgerRecord } from "../../store/records";
 import { keepExcerpts } from "../../store/state-folder";
 import { acceptAllText } from "../proposals/decisions";
 import type { Project } from "../project/project";
-import { doesHarm, keyOf, nextNumber, savingCounts, type PendingProposal, type Review } from "../project/state";
-import { settleIds } from "../project/write";
+import { doesHarm, keyOf, nextNumber, savingCounts, type PendingBullet, type ProjectState } from "../project/state";
+import { resolveIdClashes } from "../project/write";
 
-const textWith = (review: Review, add: PendingProposal[]): string =>
-  applyChange(review.playbook, { add, recount: savingCounts(review) });
+const textWith = (state: ProjectState, add: PendingBullet[]): string =>
+  applyChange(state.playbook, { add, recount: savingCounts(state) });
 
-export function candidateOf(review: Review, elsewhere: Candidate["elsewhere"] = [], parse = parsePlaybook): Candidate {
-  const { pending, state } = review;
+export function draftPlaybookOf(
+  state: ProjectState,
+  elsewhere: DraftPlaybook["elsewhere"] = [],
+  parse = parsePlaybook,
+): DraftPlaybook {
+  const { pending, ledger } = state;
   // A proposal that has done more harm than good would go on misleading the tasks after it.
   const playbook = parse(
     textWith(
-      review,
+      state,
       pending.filter((proposal) => !doesHarm(proposal)),
     ),
   );
   const proposalKeys = new Map(pending.map(({ id, key }) => [id, key]));
-  const byId = new Map<string, Omit<CandidateBullet, "key"> | undefined>();
+  const byId = new Map<string, Omit<DraftBullet, "key"> | undefined>();
   for (const bullet of playbook.bullets) byId.set(bullet.id, byId.has(bullet.id) ? undefined : bullet);
-  const moved = [...state.rejections.values()].flatMap(({ movedTo: name, content: text }) =>
+  const moved = [...ledger.rejections.values()].flatMap(({ movedTo: name, content: text }) =>
     name ? [{ name, text, isPrivate: isLocalFile(name) }] : [],
   );
   return {
     playbook,
     pending,
     elsewhere: [...elsewhere, ...moved],
-    rejections: [...state.rejections.values()].filter(
+    rejections: [...ledger.rejections.values()].filter(
       ({ content, isUpkeep, movedTo }) => content && !isUpkeep && !movedTo,
     ),
     find(id) {
       const bullet = byId.get(id);
-      return bullet && { ...bullet, key: proposalKeys.get(id) ?? keyOf(bullet, state) };
+      return bullet && { ...bullet, key: proposalKeys.get(id) ?? keyOf(bullet, ledger) };
     },
   };
 }
 
-function recordOf(ruling: Ruling, state: LedgerState, at: string, run?: string): LedgerRecord {
-  const { draft } = ruling;
-  switch (ruling.kind) {
+function recordOf(admission: AdmissionResult, ledger: LedgerState, at: string, run?: string): LedgerRecord {
+  const { draft } = admission;
+  switch (admission.kind) {
     case "admit":
-      return { type: "proposed", key: bulletKey({ id: ruling.id, ...draft }), id: ruling.id, ...draft, run, at };
+      return { type: "proposed", key: bulletKey({ id: admission.id, ...draft }), id: admission.id, ...draft, run, at };
     case "support":
-      return { type: "supported", key: ruling.target, evidence: draft.evidence };
+      return { type: "supported", key: admission.target, evidence: draft.evidence };
     case "withdraw":
       return {
-        ...state.proposals.get(ruling.target)!,
+        ...ledger.proposals.get(admission.target)!,
         type: "refused",
-        reason: ruling.reason,
+        reason: admission.reason,
         restorable: true,
         run,
         at,
       };
     case "refuse": {
-      const { reason, restorable } = ruling;
+      const { reason, restorable } = admission;
       // The same refusal again replaces the last, so that the list stays readable.
       const key = `refused/${digest(sameTextKey(draft.content), reason)}`;
       return {
@@ -86,49 +90,49 @@ function recordOf(ruling: Ruling, state: LedgerState, at: string, run?: string):
 const excerptOf = ({ origin, at, place, remarks }: Episode): string =>
   `${origin}, ${at}\nFull transcript: ${place}\n\n${formatRemarks(remarks)}\n`;
 
-export function createDesk(project: Project, run?: string): Desk {
-  const newVotes = (votes: Vote[], state: LedgerState): LedgerRecord[] =>
+export function createLearningStore(project: Project, run?: string): LearningStore {
+  const newVotes = (votes: Vote[], ledger: LedgerState): LedgerRecord[] =>
     votes
-      .filter((vote) => !state.votes.has(voteId(vote)))
+      .filter((vote) => !ledger.votes.has(voteId(vote)))
       .map((vote) => ({ type: "voted", ...vote, run, at: new Date().toISOString() }));
 
   const parse = withRecent(1, parsePlaybook);
-  let loaded: Promise<Candidate["elsewhere"]> | undefined;
-  const elsewhere = (): Promise<Candidate["elsewhere"]> => (loaded ??= project.alsoLoaded());
+  let loaded: Promise<DraftPlaybook["elsewhere"]> | undefined;
+  const elsewhere = (): Promise<DraftPlaybook["elsewhere"]> => (loaded ??= project.alsoLoaded());
 
-  async function candidateFrom(review: Review): Promise<Candidate> {
+  async function draftFrom(state: ProjectState): Promise<DraftPlaybook> {
     const others = await elsewhere();
     await nextTurn();
-    const candidate = candidateOf(review, others, parse);
+    const draftPlaybook = draftPlaybookOf(state, others, parse);
     await nextTurn();
-    return candidate;
+    return draftPlaybook;
   }
 
-  async function settled(): Promise<Review> {
-    const review = await project.snapshot();
-    if (settleIds(review).length === 0) return review;
-    return project.transact(async ({ append, snapshot }) => {
-      await append(settleIds(await snapshot()));
-      return snapshot();
+  async function settled(): Promise<ProjectState> {
+    const state = await project.readState();
+    if (resolveIdClashes(state).length === 0) return state;
+    return project.transact(async ({ append, readState }) => {
+      await append(resolveIdClashes(await readState()));
+      return readState();
     });
   }
 
   return {
-    fileText: async () => (await project.snapshot()).playbook.text,
-    candidate: async () => candidateFrom(await settled()),
+    fileText: async () => (await project.readState()).playbook.text,
+    draftPlaybook: async () => draftFrom(await settled()),
     acceptAllText: async () => acceptAllText(await settled()),
     async vote(votes) {
-      if (votes.length > 0) await project.transact(({ state, append }) => append(newVotes(votes, state)));
+      if (votes.length > 0) await project.transact(({ ledger, append }) => append(newVotes(votes, ledger)));
     },
     keepExcerpts: (episodes) =>
       keepExcerpts(
         project.root,
         episodes.map((episode) => ({ episode: episode.id, text: excerptOf(episode) })),
       ),
-    async noteReading(messages, sightings) {
+    async noteReading(messages, violations) {
       const lastMessages = new Map(messages.map((message) => [message.conversation, message]));
       const records: LedgerRecord[] = [
-        ...sightings.map((sighting) => ({ type: "sighted", ...sighting, run }) as const),
+        ...violations.map((violation) => ({ type: "sighted", ...violation, run }) as const),
         ...[...lastMessages.values()].map(
           ({ id, conversation, at }) => ({ type: "read", episode: id, conversation, at }) as const,
         ),
@@ -136,16 +140,16 @@ export function createDesk(project: Project, run?: string): Desk {
       if (records.length > 0) await project.transact(({ append }) => append(records));
     },
     submit: (step, rule) =>
-      project.transact(async ({ state, append, snapshot }) => {
+      project.transact(async ({ ledger, append, readState }) => {
         const key = `${run}/${step}`;
-        if (state.submissions.has(key)) return [];
-        await append(settleIds(await snapshot()));
-        const review = await snapshot();
-        const rulings = await rule(await candidateFrom(review), nextNumber(review));
+        if (ledger.submissions.has(key)) return [];
+        await append(resolveIdClashes(await readState()));
+        const state = await readState();
+        const admissions = await rule(await draftFrom(state), nextNumber(state));
         const at = new Date().toISOString();
-        const records = await mapPaced(rulings, (ruling) => recordOf(ruling, state, at, run));
-        if (rulings.length > 0) await append([{ type: "submitted", key }, ...records]);
-        return rulings;
+        const records = await mapPaced(admissions, (admission) => recordOf(admission, ledger, at, run));
+        if (admissions.length > 0) await append([{ type: "submitted", key }, ...records]);
+        return admissions;
       }),
     async rate(standings) {
       const keysWith = (wanted: string): string[] =>

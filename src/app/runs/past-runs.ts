@@ -10,7 +10,7 @@ import type { PastRun } from "../../protocol/views";
 import type { RunRecord } from "../../store/ledger-state";
 import { acceptAllText } from "../proposals/decisions";
 import type { RunRequest } from "./plan";
-import type { Review } from "../project/state";
+import type { ProjectState } from "../project/state";
 
 const NO_USAGE = { calls: 0, failedCalls: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
 
@@ -18,9 +18,9 @@ const NO_USAGE = { calls: 0, failedCalls: 0, inputTokens: 0, cachedTokens: 0, ou
 export const contentFingerprint = (playbook: Playbook): string =>
   digest(ownText(playbook).replace(/\s+/g, " ").trim(), playbook.bullets.map(formatBullet).sort().join("\n"));
 
-const acceptAllFingerprint = onceForEach((review: Review): string => {
+const acceptAllFingerprint = onceForEach((state: ProjectState): string => {
   try {
-    return contentFingerprint(parsePlaybook(acceptAllText(review)));
+    return contentFingerprint(parsePlaybook(acceptAllText(state)));
   } catch {
     // Accept All would fail, so it would not give the tested text either.
     return "";
@@ -58,15 +58,15 @@ export function describeRun(run: RunRecord): Omit<PastRun, "stale"> {
   };
 }
 
-export function lastRun(review: Review): PastRun | undefined {
-  const run = [...review.state.runs.values()].at(-1);
+export function lastRun(state: ProjectState): PastRun | undefined {
+  const run = [...state.ledger.runs.values()].at(-1);
   const measured = run?.ended?.measured;
-  return run && { ...describeRun(run), stale: measured !== undefined && measured !== acceptAllFingerprint(review) };
+  return run && { ...describeRun(run), stale: measured !== undefined && measured !== acceptAllFingerprint(state) };
 }
 
 /** The request that continues the last run, or the last of some kinds. */
-export function requestToResume({ state }: Review, kinds?: RunRequest["kind"][]): RunRequest {
-  const run = [...state.runs.values()].findLast(({ started }) => kinds?.includes(started.kind) ?? true);
+export function requestToResume({ ledger }: ProjectState, kinds?: RunRequest["kind"][]): RunRequest {
+  const run = [...ledger.runs.values()].findLast(({ started }) => kinds?.includes(started.kind) ?? true);
   if (run && outcomeOf(run) === "elsewhere")
     throw new UserError(`The last run is still going, in process ${run.started.pid}.`);
   if (!run || !isResumable(run)) throw new UserError("There is no unfinished run to resume.");

@@ -2,7 +2,7 @@
 import type { AgentChoice } from "../../agents/clis";
 import { sizeReason } from "../../engine/curation/budget";
 import type { RunContext } from "../../engine/calls/context";
-import type { Desk, Embed, Role, Workshop } from "../../engine/ports";
+import type { LearningStore, Embed, Role, Sandbox } from "../../engine/ports";
 import type { Score } from "../../engine/scoring/scores";
 import type { Settings } from "../../engine/settings";
 import type { Edit } from "../../engine/harness/edits";
@@ -40,7 +40,7 @@ export interface RunResult {
 
 export interface RunTools {
   id: string;
-  desk: Desk;
+  learningStore: LearningStore;
   embed?: Embed;
   confirmPerfectDev(): Promise<boolean>;
   approveCode(edits: Edit[]): Promise<boolean>;
@@ -66,8 +66,8 @@ export interface Plan extends RunRequest {
   facts?: object;
   /** Commands from a task file that the run would execute. The user must see them first. */
   commands?: string[];
-  /** Opens the workshop that the run needs, and closes it afterwards. */
-  within?<T>(work: (workshop: Workshop) => Promise<T>): Promise<T>;
+  /** Opens the sandbox that the run needs, and closes it afterwards. */
+  within?<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T>;
   perform(run: RunContext, tools: RunTools): Promise<RunResult>;
 }
 

@@ -5,13 +5,13 @@ import { withRun } from "../../engine/calls/context";
 import { messageOf, SpendingCapReached } from "../../base/errors";
 import { isInside } from "../../base/paths";
 import type { RunEvent } from "../../engine/calls/events";
-import type { Embed, Model, Workshop } from "../../engine/ports";
+import type { Embed, Model, Sandbox } from "../../engine/ports";
 import { parsePlaybook } from "../../playbook/parse";
 import type { LiveRun } from "../../protocol/views";
 import { nameIn } from "../project/instruction-file";
 import { openJournal } from "../../store/journal";
 import type { RecordOf } from "../../store/records";
-import { createDesk } from "./learning-store";
+import { createLearningStore } from "./learning-store";
 import { contentFingerprint } from "./past-runs";
 import type { Plan, RunResult, RunTools } from "./plan";
 import { Progress } from "./progress";
@@ -91,11 +91,11 @@ export async function executeRun(project: Project, plan: Plan, options: RunOptio
     return { ...record, facts: result?.facts };
   }
 
-  const tools = { ...options, id, desk: createDesk(project, id) };
+  const tools = { ...options, id, learningStore: createLearningStore(project, id) };
   let result: RunResult;
   try {
-    const perform = (workshop?: Workshop): Promise<RunResult> =>
-      withRun({ model, workshop, settings, signal, emit, recall: journal.recall }, (run) => plan.perform(run, tools));
+    const perform = (sandbox?: Sandbox): Promise<RunResult> =>
+      withRun({ model, sandbox, settings, signal, emit, recall: journal.recall }, (run) => plan.perform(run, tools));
     result = await (plan.within?.(perform) ?? perform());
   } catch (error) {
     if (signal.aborted) return end("stopped");

@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { AGENT_NAMES, NATIVE_FILES } from "../../agents/clis";
-import { withWorkshop, type WorkshopOptions } from "../../sandbox/sandbox";
+import { withSandbox, type SandboxOptions } from "../../sandbox/sandbox";
 import { UserError } from "../../base/errors";
 import { isInside } from "../../base/paths";
 import type { Task } from "../../engine/scoring/task";
@@ -12,10 +12,10 @@ import { filesOf, findTaskSources } from "../../tasks/sources";
 import type { Plan, RunRequest } from "./plan";
 import type { Project } from "../project/project";
 
-export async function workshopOptions(
+export async function sandboxOptions(
   project: Project,
   { source, settings, agent }: RunRequest,
-): Promise<WorkshopOptions> {
+): Promise<SandboxOptions> {
   const { root, file } = project;
   const named = filesOf(source).map((path) => resolve(root, path));
   const taskFiles = [...named, ...(await findTaskSources(root)).flatMap(filesOf)].flatMap((path) => [
@@ -47,7 +47,7 @@ export async function withCopies(project: Project, plan: Plan, tasks: Task[]): P
   const checks = tasks.flatMap(({ scorer }) => (scorer?.type === "check" ? scorer.command : []));
   if (!agent && checks.length === 0) return plan;
   await assertCommitsExist(project, tasks);
-  const options = await workshopOptions(project, plan);
+  const options = await sandboxOptions(project, plan);
   const native = agent && NATIVE_FILES[agent.agent];
   const limits = {
     claude: `, ${settings.agentMaxTurns} turns and $${settings.agentMaxCost}`,
@@ -69,6 +69,6 @@ export async function withCopies(project: Project, plan: Plan, tasks: Task[]): P
     ),
     notes: [...plan.notes, ...notes.filter((note) => typeof note === "string")],
     commands: [...new Set([...tasks.flatMap(({ setup }) => setup ?? []), ...checks])],
-    within: (work) => withWorkshop(options, work),
+    within: (work) => withSandbox(options, work),
   };
 }

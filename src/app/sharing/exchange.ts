@@ -13,7 +13,7 @@ import { END_MARKER, formatId, HEADING, START_MARKER } from "../../playbook/synt
 import type { Bullet } from "../../playbook/types";
 import { plural } from "../../protocol/format";
 import { MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
-import { createDesk } from "../runs/learning-store";
+import { createLearningStore } from "../runs/learning-store";
 import type { Project } from "../project/project";
 import { countsOf, nextNumber } from "../project/state";
 import { writePlaybook } from "../project/write";
@@ -45,13 +45,13 @@ export async function importPlaybook(project: Project, path: string, tokenBudget
     evidence: [],
     counts: sumCounts(group),
   }));
-  const rulings = await createDesk(project).submit(randomUUID(), (candidate, nextNumber) =>
-    admit([submissions], candidate, { ...project.limits(tokenBudget), nextNumber, editBudget: Infinity }),
+  const admissions = await createLearningStore(project).submit(randomUUID(), (draftPlaybook, nextNumber) =>
+    admit([submissions], draftPlaybook, { ...project.limits(tokenBudget), nextNumber, editBudget: Infinity }),
   );
-  const refusals = rulings.filter((ruling) => ruling.kind === "refuse");
+  const refusals = admissions.filter((admission) => admission.kind === "refuse");
   const counts = {
     found: bullets.length,
-    proposed: rulings.filter(({ kind }) => kind === "admit").length,
+    proposed: admissions.filter(({ kind }) => kind === "admit").length,
     folded: bullets.length - submissions.length,
     refused: refusals.length,
     overBudget: refusals.filter(({ overBudget }) => overBudget).length,
@@ -66,18 +66,18 @@ export async function importPlaybook(project: Project, path: string, tokenBudget
 }
 
 export async function exportText(project: Project, format: ExportFormat): Promise<string> {
-  const review = await project.snapshot();
+  const state = await project.readState();
   return exportPlaybook(
-    review.playbook,
-    review.playbook.bullets.map((bullet) => ({ ...bullet, ...countsOf(bullet, review) })),
+    state.playbook,
+    state.playbook.bullets.map((bullet) => ({ ...bullet, ...countsOf(bullet, state) })),
     format,
   );
 }
 
 /** Moves the user's list items and paragraphs on these lines into the playbook, word for word. */
 export function convertToBullets(project: Project, firstLine: number, lastLine: number): Promise<boolean> {
-  return writePlaybook(project, (review) => {
-    const { playbook } = review;
+  return writePlaybook(project, (state) => {
+    const { playbook } = state;
     const rules = ownRules(playbook).filter((rule) => rule.lastLine >= firstLine && rule.line <= lastLine);
     if (rules.length === 0) throw new UserError("Select some of your own list items, outside the playbook.");
     const lines = splitLines(playbook.text);
@@ -88,7 +88,7 @@ export function convertToBullets(project: Project, firstLine: number, lastLine: 
       )?.[1];
       const section = resolveSection(heading ?? "", titles);
       return {
-        id: formatId(sectionPrefix(section), nextNumber(review) + index),
+        id: formatId(sectionPrefix(section), nextNumber(state) + index),
         section,
         helpful: 0,
         harmful: 0,

@@ -6,7 +6,7 @@ import { promptDigest } from "../../base/digest";
 import { CallFailed, ModelUnavailable, PromptCut, SpendingCapReached } from "../../base/errors";
 import type { RunEvent } from "./events";
 import { createTurnstile } from "../../base/pacing";
-import type { Model, ModelReply, ModelRequest, Usage, Workshop } from "../ports";
+import type { Model, ModelReply, ModelRequest, Usage, Sandbox } from "../ports";
 import type { Settings } from "../settings";
 import { Slots } from "./slots";
 
@@ -17,7 +17,7 @@ const CACHEABLE_CHARS = 4096;
 
 export interface RunPorts {
   model: Model;
-  workshop?: Workshop;
+  sandbox?: Sandbox;
   settings: Settings;
   signal: AbortSignal;
   emit(event: RunEvent): void;

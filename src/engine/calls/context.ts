@@ -5,7 +5,7 @@ export interface RunContext {
   settings: Settings;
   ask: Ask;
   signal: AbortSignal;
-  workshop?: RunPorts["workshop"];
+  sandbox?: RunPorts["sandbox"];
   emit: RunPorts["emit"];
   /** Computes a value once for the run, across resumes. */
   remember<T>(key: string, compute: () => T | Promise<T>): Promise<T>;
@@ -23,7 +23,7 @@ export async function withRun<T>(ports: RunPorts, work: (run: RunContext) => Pro
     return value;
   }
   try {
-    return await work({ settings, emit, ask: caller.ask, signal: ports.signal, workshop: ports.workshop, remember });
+    return await work({ settings, emit, ask: caller.ask, signal: ports.signal, sandbox: ports.sandbox, remember });
   } finally {
     await caller.close();
   }

@@ -3,7 +3,7 @@ import type { Score } from "../scoring/scores";
 
 export type Split = "dev" | "test";
 
-export interface Subject {
+export interface RunSubject {
   key: string;
   label: string;
   group: string;
@@ -22,7 +22,7 @@ export type RunEvent =
   | { type: "memo"; key: string; value: unknown }
   | { type: "step"; step: number; trainScore?: Score; size?: { bullets: number; tokens: number } }
   /** What the run works on. The key of each call holds its subject's key. */
-  | { type: "subjects"; subjects: Subject[] }
+  | { type: "subjects"; subjects: RunSubject[] }
   | { type: "best"; step: number }
   | {
       type: "edit";

@@ -1,4 +1,4 @@
-// What code lets into the candidate playbook, whatever the Curator says.
+// What code lets into the draft playbook, whatever the Curator says.
 import { sameTextKey, toInertText } from "../../playbook/content";
 import { ownRules, statementsOf } from "../../playbook/own-rules";
 import { holdsPlaceholder, holdsSecret, holdsToken, REDACTED, redactSecrets } from "../../secrets/redact";
@@ -7,7 +7,7 @@ import { formatId } from "../../playbook/syntax";
 import type { Playbook } from "../../playbook/types";
 import { createSizer, type Limits } from "./budget";
 import { mapPaced } from "../../base/pacing";
-import type { Candidate, Draft, Evidence, Ruling } from "../ports";
+import type { DraftPlaybook, Draft, Evidence, AdmissionResult } from "../ports";
 import { clip } from "../roles/blocks";
 import type { Operation } from "../roles/curator";
 import { ownRuleKey, statementsElsewhere } from "./rules";
@@ -31,25 +31,30 @@ export const hasGap = ({ content, evidence }: Pick<Draft, "content" | "evidence"
 /** Rules on each operation of each reply in turn. An admitted bullet counts against those after it. */
 export async function admit(
   replies: Submission[][],
-  candidate: Candidate,
+  draftPlaybook: DraftPlaybook,
   { nextNumber, editBudget, ...limits }: Limits & { nextNumber: number; editBudget: number },
-): Promise<Ruling[]> {
-  const { playbook } = candidate;
+): Promise<AdmissionResult[]> {
+  const { playbook } = draftPlaybook;
   const sizer = createSizer(playbook, limits);
   const byText = async <T extends { content: string }>(items: T[]): Promise<Map<string, T>> =>
     new Map(await mapPaced(items, (item) => [sameTextKey(item.content), item] as const));
   const existing = await byText<{ id: string; content: string }>(playbook.bullets);
-  const pending = await byText(candidate.pending);
-  const rejected = await byText(candidate.rejections.filter(({ byUser }) => byUser));
+  const pending = await byText(draftPlaybook.pending);
+  const rejected = await byText(draftPlaybook.rejections.filter(({ byUser }) => byUser));
   const own = new Map(
     ownRules(playbook).flatMap((rule) => statementsOf(rule).map((text) => [sameTextKey(text), rule] as const)),
   );
-  const elsewhere = statementsElsewhere(candidate);
+  const elsewhere = statementsElsewhere(draftPlaybook);
   const admitted = new Map<string, Draft>();
 
-  function rule(submission: Submission, isPastEditBudget: boolean): Ruling[] {
+  function rule(submission: Submission, isPastEditBudget: boolean): AdmissionResult[] {
     const draft = toDraft(submission, playbook);
-    const refuse = (reason: string, restorable = false): Ruling => ({ kind: "refuse", draft, reason, restorable });
+    const refuse = (reason: string, restorable = false): AdmissionResult => ({
+      kind: "refuse",
+      draft,
+      reason,
+      restorable,
+    });
     if (!isAdd(submission))
       return [refuse(`The Curator may only ADD, not ${JSON.stringify(clip(submission.type, 30))}.`)];
     const unsafe = unsafeReason(draft.content);
@@ -58,11 +63,11 @@ export async function admit(
     if (hasGap(draft)) return [refuse("It holds a placeholder for a customer's details.", true)];
 
     const text = sameTextKey(draft.content);
-    const support = (target?: string): Ruling[] => (target ? [{ kind: "support", draft, target }] : []);
+    const support = (target?: string): AdmissionResult[] => (target ? [{ kind: "support", draft, target }] : []);
     const [twin, bullet, ownRule] = [pending.get(text), existing.get(text), own.get(text)];
     admitted.get(text)?.evidence.push(...draft.evidence);
     if (twin) return [refuse(`It repeats the proposal ${twin.id}.`), ...support(twin.key)];
-    if (bullet) return [refuse(`It repeats ${bullet.id}.`), ...support(candidate.find(bullet.id)?.key)];
+    if (bullet) return [refuse(`It repeats ${bullet.id}.`), ...support(draftPlaybook.find(bullet.id)?.key)];
     if (rejected.has(text)) return [refuse("You rejected this before.")];
     if (ownRule) return [refuse("Your own instructions already say this."), ...support(ownRuleKey(ownRule))];
     if (elsewhere.has(text)) return [refuse(`${elsewhere.get(text)} already says this.`)];

@@ -6,8 +6,8 @@ import { roomLeft, type Limits } from "./budget";
 import type { RunContext } from "../calls/context";
 import { digest } from "../../base/digest";
 import { CallFailed, keepCallFailure, MalformedReply } from "../../base/errors";
-import { groupAlike, toLessons, type Lesson } from "./lessons";
-import type { Desk, Draft, Evidence, Ruling } from "../ports";
+import { groupAlike, groupByInsight, type EvidenceGroup } from "./lessons";
+import type { LearningStore, Draft, Evidence, AdmissionResult } from "../ports";
 import { curatorBriefing, curatorPrompt, type Operation } from "../roles/curator";
 
 /** Later batches wait for the Curator, so it goes first. */
@@ -15,14 +15,14 @@ const PRIORITY = 1;
 /** With less room than the id, the counts and a few words take, a call could only be refused. */
 const SMALLEST_BULLET_TOKENS = 12;
 
-type Bench = { desk: Desk; limits: Limits };
+type Bench = { learningStore: LearningStore; limits: Limits };
 
 /** For each Curator call: its failure, or undefined if it was answered. */
-type Outcomes = (CallFailed | undefined)[];
+type CallFailures = (CallFailed | undefined)[];
 
-export async function curate(run: RunContext, bench: Bench, step: number, evidence: Evidence[]): Promise<Outcomes> {
+export async function curate(run: RunContext, bench: Bench, step: number, evidence: Evidence[]): Promise<CallFailures> {
   // No call gets more lessons than it may add, so none is lost for want of room.
-  const groups = groupAlike(toLessons(evidence), run.settings.editBudget);
+  const groups = groupAlike(groupByInsight(evidence), run.settings.editBudget);
   const round = groups.length > 0 ? await curateGroups(run, bench, step, groups) : undefined;
   // A malformed reply is kept as a refusal, and the run's votes are still worth having.
   return (round?.outcomes ?? []).map((failure) => (failure instanceof MalformedReply ? undefined : failure));
@@ -31,21 +31,21 @@ export async function curate(run: RunContext, bench: Bench, step: number, eviden
 /** One Curator call for each group, all at once. Gives undefined, and makes no call, if the playbook is full. */
 export async function curateGroups(
   run: RunContext,
-  { desk, limits }: Bench,
+  { learningStore, limits }: Bench,
   step: number,
-  groups: Lesson[][],
-): Promise<{ rulings: Ruling[]; outcomes: Outcomes } | undefined> {
+  groups: EvidenceGroup[][],
+): Promise<{ admissions: AdmissionResult[]; outcomes: CallFailures } | undefined> {
   const { editBudget, maxEvidenceChars } = run.settings;
-  const candidate = await desk.candidate();
-  const tokensLeft = roomLeft(candidate.playbook, limits);
+  const draftPlaybook = await learningStore.draftPlaybook();
+  const tokensLeft = roomLeft(draftPlaybook.playbook, limits);
   if (tokensLeft < SMALLEST_BULLET_TOKENS) {
     run.emit({ type: "over-budget" });
     return undefined;
   }
 
   const round = {
-    briefing: curatorBriefing(candidate, run.settings),
-    candidate,
+    briefing: curatorBriefing(draftPlaybook, run.settings),
+    draftPlaybook,
     tokensLeft,
     maxChars: maxEvidenceChars,
   };
@@ -64,12 +64,12 @@ export async function curateGroups(
     operations.map((operation) => withEvidence(operation, lessons)),
   );
   const repeats = answered.flatMap(({ repeats, lessons }) =>
-    repeats.flatMap(({ id, sources }): Ruling[] => {
-      const target = candidate.find(id)?.key;
+    repeats.flatMap(({ id, sources }): AdmissionResult[] => {
+      const target = draftPlaybook.find(id)?.key;
       return target ? [{ kind: "support", target, draft: emptyDraft(numbered(lessons, sources)) }] : [];
     }),
   );
-  const malformed = calls.flatMap(({ reply, lessons }): Ruling[] =>
+  const malformed = calls.flatMap(({ reply, lessons }): AdmissionResult[] =>
     reply instanceof MalformedReply
       ? [
           {
@@ -82,7 +82,7 @@ export async function curateGroups(
       : [],
   );
 
-  const rulings = await desk.submit(
+  const admissions = await learningStore.submit(
     digest(String(step), ...answered.map(({ key }) => key)),
     async (latest, nextNumber) => [
       ...(await admit(submissions, latest, { ...limits, nextNumber, editBudget })),
@@ -90,17 +90,18 @@ export async function curateGroups(
       ...malformed,
     ],
   );
-  if (rulings.some((ruling) => ruling.kind === "refuse" && ruling.overBudget)) run.emit({ type: "over-budget" });
-  return { rulings, outcomes: calls.map(({ reply }) => (reply instanceof CallFailed ? reply : undefined)) };
+  if (admissions.some((admission) => admission.kind === "refuse" && admission.overBudget))
+    run.emit({ type: "over-budget" });
+  return { admissions, outcomes: calls.map(({ reply }) => (reply instanceof CallFailed ? reply : undefined)) };
 }
 
-const emptyDraft = (lessons: Lesson[]): Draft => ({ section: OTHERS, content: "", evidence: lessons.flat() });
+const emptyDraft = (lessons: EvidenceGroup[]): Draft => ({ section: OTHERS, content: "", evidence: lessons.flat() });
 
-const numbered = (lessons: Lesson[], numbers: number[]): Lesson[] =>
+const numbered = (lessons: EvidenceGroup[], numbers: number[]): EvidenceGroup[] =>
   lessons.filter((_, index) => numbers.includes(index + 1));
 
 /** Where the Curator names no source, the lesson that is closest in words stands in. */
-function withEvidence({ sources, ...operation }: Operation, lessons: Lesson[]): Submission {
+function withEvidence({ sources, ...operation }: Operation, lessons: EvidenceGroup[]): Submission {
   const named = numbered(lessons, sources);
   const content = typeof operation.content === "string" ? operation.content : "";
   const behind = named.length > 0 ? named : closest(content, lessons, ([first]) => first.insight);

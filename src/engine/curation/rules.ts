@@ -3,7 +3,7 @@ import { sameTextKey } from "../../playbook/content";
 import { ownRules, statementsOf, type OwnRule } from "../../playbook/own-rules";
 import { parsePlaybook } from "../../playbook/parse";
 import { digest } from "../../base/digest";
-import type { Candidate } from "../ports";
+import type { DraftPlaybook } from "../ports";
 
 export interface Rule {
   key: string;
@@ -15,7 +15,7 @@ export interface Rule {
 export const ownRuleKey = ({ text }: OwnRule): string => `own/${digest(sameTextKey(text))}`;
 
 /** The user's own come first, in the order of the file. */
-export function rulesInFile({ playbook, pending, find }: Candidate): Rule[] {
+export function rulesInFile({ playbook, pending, find }: DraftPlaybook): Rule[] {
   const proposed = new Set(pending.map(({ id }) => id));
   return [
     ...ownRules(playbook).map((rule) => ({ key: ownRuleKey(rule), content: rule.text, isOwn: true })),
@@ -26,7 +26,7 @@ export function rulesInFile({ playbook, pending, find }: Candidate): Rule[] {
 }
 
 /** What the agent's other files say, as `sameTextKey` gives it, and the file that says it. */
-export function statementsElsewhere({ elsewhere }: Pick<Candidate, "elsewhere">): Map<string, string> {
+export function statementsElsewhere({ elsewhere }: Pick<DraftPlaybook, "elsewhere">): Map<string, string> {
   return new Map(
     elsewhere.flatMap(({ name, text }) => {
       const playbook = parsePlaybook(text);

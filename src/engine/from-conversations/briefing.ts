@@ -5,7 +5,7 @@ import { ownRules } from "../../playbook/own-rules";
 import { redactSecrets } from "../../secrets/redact";
 import { wordsOf } from "../../playbook/similarity";
 import { HEADING } from "../../playbook/syntax";
-import type { Candidate } from "../ports";
+import type { DraftPlaybook } from "../ports";
 import { onceForEach } from "../../base/recent";
 import { clip } from "../roles/blocks";
 import { rulesInFile, type Rule } from "../curation/rules";
@@ -24,9 +24,9 @@ export interface Briefing {
 }
 
 /** Each of the user's rules comes with the headings above it, and the code blocks and tables below. */
-export function briefingOn(candidate: Candidate): Briefing {
-  const { playbook } = candidate;
-  const rules = rulesInFile(candidate);
+export function briefingOn(draftPlaybook: DraftPlaybook): Briefing {
+  const { playbook } = draftPlaybook;
+  const rules = rulesInFile(draftPlaybook);
   const lines = splitLines(playbook.text, playbook.region).map(({ text }) => text);
   const starts = ownRules(playbook).map(({ line }, index) => {
     lines[line] = lines[line]!.replace(/^\s*(?:[-*+] )?/, `[R${index + 1}] `);

@@ -3,10 +3,10 @@ import { OTHERS } from "../../playbook/sections";
 import { admit, type Submission } from "../curation/admission";
 import type { CallFailed } from "../../base/errors";
 import { bareEvidence } from "../curation/evidence";
-import type { Evidence, Ruling } from "../ports";
+import type { Evidence, AdmissionResult } from "../ports";
 import { curationJob, type Decision, type ThemeInFull } from "../roles/theme-curator";
 import { briefingOn } from "./briefing";
-import { episodeBudget, sightingsOf, type Learning } from "./learning";
+import { episodeBudget, violationsOf, type Learning } from "./learning";
 import { askInParts } from "./parts";
 import { combine, conversationsIn, isDue, isWellFounded, momentOf, oldestFirst, type Theme } from "./themes";
 
@@ -48,7 +48,7 @@ function toSubmission(decision: Decision): Submission {
   };
 }
 
-function rulingOnProposal(decision: Decision): Ruling[] {
+function admissionOfProposal(decision: Decision): AdmissionResult[] {
   const { action, target } = decision;
   if (!target?.isProposal || writesRule(decision) || action === "skip") return [];
   const draft = { section: OTHERS, content: "", evidence: evidenceOf(decision) };
@@ -58,39 +58,40 @@ function rulingOnProposal(decision: Decision): Ruling[] {
 }
 
 async function carryOut(learning: Learning, all: Decision[], key: string): Promise<void> {
-  const { run, history, store, desk, limits } = learning;
+  const { run, history, store, learningStore, limits } = learning;
   const decisions = all.filter((decision) => !lacksGround(decision));
-  const rulings = await desk.submit(key, async (candidate, nextNumber) => [
+  const admissions = await learningStore.submit(key, async (draftPlaybook, nextNumber) => [
     // Each theme yields one rule, so the themes bound a reply and the edit budget does not.
-    ...(await admit([decisions.filter(writesRule).map(toSubmission)], candidate, {
+    ...(await admit([decisions.filter(writesRule).map(toSubmission)], draftPlaybook, {
       ...limits,
       nextNumber,
       editBudget: Infinity,
     })),
-    ...decisions.flatMap(rulingOnProposal),
+    ...decisions.flatMap(admissionOfProposal),
   ]);
-  if (rulings.some((ruling) => ruling.kind === "refuse" && ruling.overBudget)) run.emit({ type: "over-budget" });
+  if (admissions.some((admission) => admission.kind === "refuse" && admission.overBudget))
+    run.emit({ type: "over-budget" });
 
   const ignored = decisions.filter(({ action, target }) => action === "ignored" && !target!.isProposal);
   const episodes = await history.open(ignored.flatMap(({ citations }) => citations.map(momentOf)));
-  const sightings = await Promise.all(
-    ignored.map(({ target, citations }) => sightingsOf(target!, citations, episodes)),
+  const violations = await Promise.all(
+    ignored.map(({ target, citations }) => violationsOf(target!, citations, episodes)),
   );
-  await desk.noteReading([], sightings.flat());
+  await learningStore.noteReading([], violations.flat());
   await store.save({ themes: all.flatMap(({ themes }) => themes.map((theme) => ({ ...theme, stage: "curated" }))) });
 }
 
 /** A theme on which the Curator is silent stays open for the next run. */
 export async function curateThemes(learning: Learning): Promise<(CallFailed | undefined)[]> {
-  const { run, store, desk, room } = learning;
+  const { run, store, learningStore, room } = learning;
   // If the playbook fills up, the rules with the most behind them are in.
   const due = store
     .themes()
     .filter(isDue)
     .sort((a, b) => conversationsIn(b.citations) - conversationsIn(a.citations));
   if (due.length === 0) return [];
-  const candidate = await desk.candidate();
-  const job = curationJob(briefingOn(candidate), candidate);
+  const draftPlaybook = await learningStore.draftPlaybook();
+  const job = curationJob(briefingOn(draftPlaybook), draftPlaybook);
   return askInParts(run, room, job, await inFull(learning, due), (decisions, part, key) => {
     run.emit({ type: "progress", work: part.length / due.length });
     return carryOut(learning, decisions, key);

@@ -1,7 +1,7 @@
 // What the steps of a run on conversations share.
 import type { Limits } from "../curation/budget";
 import type { RunContext } from "../calls/context";
-import type { Desk, Sighting } from "../ports";
+import type { LearningStore, Violation } from "../ports";
 import type { Rule } from "../curation/rules";
 import type { Room } from "./parts";
 import type { NewConversations, OpenedEpisode, ThemeStore } from "./ports";
@@ -11,7 +11,7 @@ export interface Learning {
   run: RunContext;
   history: NewConversations;
   store: ThemeStore;
-  desk: Desk;
+  learningStore: LearningStore;
   limits: Limits;
   room: Room;
 }
@@ -23,7 +23,7 @@ export function episodeBudget(maxEpisodes: number): { forThemes: number; forVote
 }
 
 /** A failure is cited for all conversations that had one like it, whatever its cause there, so only people's words count. */
-export function sightingsOf(rule: Rule, citations: Citation[], episodes: OpenedEpisode[]): Promise<Sighting[]> {
+export function violationsOf(rule: Rule, citations: Citation[], episodes: OpenedEpisode[]): Promise<Violation[]> {
   const said = citations.filter(({ quote }) => quote.speaker !== "tool");
   return Promise.all(
     (isWellFounded("correction", said) ? said : []).map(async ({ source, label, quote }) => {

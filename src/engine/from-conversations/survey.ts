@@ -4,7 +4,7 @@ import { isOwnWords, type Message } from "./episode";
 import type { CallFailed } from "../../base/errors";
 import { surveyJob, type Finding, type Survey, type SurveyItem } from "../roles/history-reflector";
 import { briefingOn } from "./briefing";
-import { sightingsOf, type Learning } from "./learning";
+import { violationsOf, type Learning } from "./learning";
 import { askInParts } from "./parts";
 import type { NewConversations } from "./ports";
 import { combine, momentOf, type Theme } from "./themes";
@@ -24,7 +24,7 @@ const isPoor = ({ findings, items }: Reading): boolean =>
   findings.length === 0 &&
   items.filter((item) => !Array.isArray(item) && isOwnWords(item)).length >= MESSAGES_THAT_HOLD_A_THEME;
 
-const isSighting = ({ kind, rule }: Finding): boolean => kind === "ignored" && rule !== undefined;
+const isViolation = ({ kind, rule }: Finding): boolean => kind === "ignored" && rule !== undefined;
 
 function themesOf(findings: Finding[], stage: Theme["stage"]): Theme[] {
   const themes = new Map<string, Theme>();
@@ -38,18 +38,22 @@ function themesOf(findings: Finding[], stage: Theme["stage"]): Theme[] {
 }
 
 /** Messages are marked as read last, together with their themes. */
-async function keep({ history, store, desk }: Learning, readings: Reading[], isOnlyReading: boolean): Promise<void> {
+async function keep(
+  { history, store, learningStore }: Learning,
+  readings: Reading[],
+  isOnlyReading: boolean,
+): Promise<void> {
   const findings = readings.flatMap((reading) => reading.findings);
   const episodes = await history.open(findings.flatMap(({ citations }) => citations.map(momentOf)));
-  await desk.keepExcerpts(episodes);
-  const sightings = await Promise.all(
-    findings.filter(isSighting).map(({ rule, citations }) => sightingsOf(rule!, citations, episodes)),
+  await learningStore.keepExcerpts(episodes);
+  const violations = await Promise.all(
+    findings.filter(isViolation).map(({ rule, citations }) => violationsOf(rule!, citations, episodes)),
   );
   const read: Message[] = readings.flatMap(({ items }) => items.flat());
-  await desk.noteReading(read, sightings.flat());
+  await learningStore.noteReading(read, violations.flat());
   const stage = isOnlyReading && readings[0]!.sawAllThemes ? "open" : "loose";
   const themes = themesOf(
-    findings.filter((finding) => !isSighting(finding)),
+    findings.filter((finding) => !isViolation(finding)),
     stage,
   );
   await store.save({ read: read.map(({ id }) => id), themes });
@@ -57,8 +61,8 @@ async function keep({ history, store, desk }: Learning, readings: Reading[], isO
 
 /** Gives each call's failure or undefined, and the number of messages that stay unread. */
 export async function survey(learning: Learning): Promise<{ outcomes: (CallFailed | undefined)[]; unread: number }> {
-  const { run, history, store, desk, room } = learning;
-  const job = surveyJob(briefingOn(await desk.candidate()), store.themes(), history.fromStrangers);
+  const { run, history, store, learningStore, room } = learning;
+  const job = surveyJob(briefingOn(await learningStore.draftPlaybook()), store.themes(), history.fromStrangers);
   const items = surveyItems(history);
   const readings: Reading[] = [];
   let messagesRead = 0;

@@ -8,8 +8,8 @@ import { askInParts } from "./parts";
 import { cite } from "./themes";
 
 /** One conversation is one voice, however many of its turns say the same. */
-async function count({ desk }: Learning, judgements: Judgement[]): Promise<void> {
-  await desk.vote(
+async function count({ learningStore }: Learning, judgements: Judgement[]): Promise<void> {
+  await learningStore.vote(
     judgements.flatMap(({ turn: { episode }, rule, tag, why }) =>
       tag === "ignored"
         ? []
@@ -17,12 +17,12 @@ async function count({ desk }: Learning, judgements: Judgement[]): Promise<void>
     ),
   );
   const ignored = judgements.filter(({ tag }) => tag === "ignored");
-  await desk.keepExcerpts(ignored.map(({ turn }) => turn.episode));
-  const sightings = ignored.map(({ turn, rule }) => {
+  await learningStore.keepExcerpts(ignored.map(({ turn }) => turn.episode));
+  const violations = ignored.map(({ turn, rule }) => {
     const { source, label, quote } = cite(turn.message, rule.content);
     return { rule: rule.key, source, label, quote, loaded: true };
   });
-  await desk.noteReading([], sightings);
+  await learningStore.noteReading([], violations);
 }
 
 export async function judgeTurns(learning: Learning): Promise<(CallFailed | undefined)[]> {

@@ -2,7 +2,7 @@
 import { inBackground } from "../../base/background";
 import type { RunContext } from "../calls/context";
 import { announce, createEvaluator } from "../scoring/evaluate";
-import type { Candidate } from "../ports";
+import type { DraftPlaybook } from "../ports";
 import { expectedWork } from "./schedule";
 import { onSameTasks, summarise, type Score } from "../scoring/scores";
 import { selectBest, type Checkpoint } from "./selection";
@@ -27,7 +27,7 @@ export interface EvolveResult {
 }
 
 export async function evolve(run: RunContext, evolution: Evolution): Promise<EvolveResult> {
-  const { tasks, steps, desk } = evolution;
+  const { tasks, steps, learningStore } = evolution;
   const isOnline = run.settings.mode === "online";
   const dev = createEvaluator(run, "dev", isOnline ? [] : tasks.dev);
   const test = createEvaluator(run, "test", tasks.test);
@@ -36,7 +36,7 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
 
   for (const split of ["dev", "test", "train"] as const) await announce(run, split, tasks[split]);
   run.emit({ type: "phase", phase: "baseline" });
-  const original = await run.remember("original", () => desk.fileText());
+  const original = await run.remember("original", () => learningStore.fileText());
   if ((await dev.isPerfect(original)) && !(await evolution.confirmPerfectDev())) {
     return { scores: { devBefore: summarise(await dev.score(original, 0)) }, declined: true };
   }
@@ -55,9 +55,9 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   }
   const checkpoints: Promise<Checkpoint>[] = [];
   for (const step of steps) {
-    const candidate = await trainer.learnFrom(step);
+    const draftPlaybook = await trainer.learnFrom(step);
     if (!step.scoresDev) continue;
-    const version = await run.remember(`version/${step.number}`, () => versionOf(candidate));
+    const version = await run.remember(`version/${step.number}`, () => versionOf(draftPlaybook));
     checkpoints.push(inBackground(validate(step.number, version, [...checkpoints])));
   }
   const { firstScores, passed } = trainer.finish();
@@ -68,12 +68,12 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   const { best, standingOf } = selectBest(devBefore, await Promise.all(checkpoints));
   if (devBefore.length > 0) [scores.devBefore, scores.devBest] = onSameTasks(devBefore, best.results);
   if (devBefore.length > 0) run.emit({ type: "best", step: best.step });
-  const { pending } = await desk.candidate();
-  await desk.rate(new Map(pending.map(({ key }) => [key, standingOf(key)])));
+  const { pending } = await learningStore.draftPlaybook();
+  await learningStore.rate(new Map(pending.map(({ key }) => [key, standingOf(key)])));
   if (tasks.test.length === 0) return { scores, passed };
 
   run.emit({ type: "phase", phase: "testing" });
-  const measuredText = await desk.acceptAllText();
+  const measuredText = await learningStore.acceptAllText();
   const testAfter = test.score(measuredText, steps.length);
   [scores.testBefore, scores.testAfter] = onSameTasks(await testBefore, await testAfter);
   return { scores, passed, measuredText };
@@ -83,6 +83,6 @@ interface Version extends Pick<Checkpoint, "proposals"> {
   text: string;
 }
 
-function versionOf({ playbook, pending, find }: Candidate): Version {
+function versionOf({ playbook, pending, find }: DraftPlaybook): Version {
   return { text: playbook.text, proposals: pending.filter(({ id }) => find(id)).map(({ key }) => key) };
 }

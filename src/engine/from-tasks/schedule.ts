@@ -8,7 +8,7 @@ const MIN_BATCHES = 8;
 /** An attempt and a reflection, and on average part of a retry and of a Curator call. */
 export const CALLS_PER_TRAIN_TASK = 2.6;
 
-export interface Step {
+export interface TrainStep {
   /** From 1. */
   number: number;
   tasks: Task[];
@@ -22,7 +22,7 @@ export function shuffled<T>(items: readonly T[], seed: number, keyOf: (item: T) 
   return ranked.sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank))).map(({ item }) => item);
 }
 
-export function schedule({ train, dev }: TaskSets, settings: Settings): Step[] {
+export function schedule({ train, dev }: TaskSets, settings: Settings): TrainStep[] {
   const { mode, epochs, seed, concurrency, maxSteps, curatorFrequency, evalSteps } = settings;
   const size = settings.batchSize ?? Math.min(concurrency, Math.ceil(train.length / MIN_BATCHES));
   const passes =
@@ -51,14 +51,14 @@ export function schedule({ train, dev }: TaskSets, settings: Settings): Step[] {
 }
 
 /** In attempts at dev and test tasks, and `CALLS_PER_TRAIN_TASK` for each train task. */
-export function expectedWork({ dev, test }: TaskSets, steps: Step[]): number {
+export function expectedWork({ dev, test }: TaskSets, steps: TrainStep[]): number {
   const devScorings = steps.filter(({ scoresDev }) => scoresDev).length;
   const trainTasks = steps.reduce((sum, { tasks }) => sum + tasks.length, 0);
   return trainTasks * CALLS_PER_TRAIN_TASK + (devScorings && devScorings + 1) * dev.length + 2 * test.length;
 }
 
 /** A judged task takes a second call for each attempt. */
-export function expectedCalls(tasks: TaskSets, steps: Step[]): number {
+export function expectedCalls(tasks: TaskSets, steps: TrainStep[]): number {
   const judged = (set: Task[]): Task[] => set.filter(({ scorer }) => scorer?.type === "judge");
   const judgedTrain = steps.reduce((sum, step) => sum + judged(step.tasks).length, 0);
   const heldOut = { train: [], dev: judged(tasks.dev), test: judged(tasks.test) };

@@ -1,5 +1,5 @@
-// Which version of the candidate a run recommends.
-import type { Standing } from "../ports";
+// Which version of the draft playbook a run recommends.
+import type { DevResult } from "../ports";
 import { onSameTasks, type Results } from "../scoring/scores";
 
 /** On fewer dev tasks, a difference between two scores is mostly noise. */
@@ -14,7 +14,7 @@ export interface Checkpoint {
 
 export interface Selection {
   best: Checkpoint;
-  standingOf(proposal: string): Standing;
+  standingOf(proposal: string): DevResult;
 }
 
 /** Only a strictly better score, on the same tasks, replaces the best. */

@@ -2,14 +2,14 @@
 import { attemptTask, type ScoredAttempt } from "../scoring/attempt";
 import type { RunContext } from "../calls/context";
 import { CallFailed, keepCallFailure } from "../../base/errors";
-import type { Candidate, CandidateBullet, Evidence, Vote } from "../ports";
+import type { DraftPlaybook, DraftBullet, Evidence, Vote } from "../ports";
 import { clip } from "../roles/blocks";
 import { describeDiagnosis, reflectorPrompt, type Reflection } from "../roles/reflector";
 import type { Task } from "../scoring/task";
 
 const EXCERPT_CHARS = 600;
 
-export interface Practice {
+export interface TaskResult {
   /** Of the first attempt, before anything was learned from this task. */
   score?: number;
   votes: Vote[];
@@ -18,7 +18,12 @@ export interface Practice {
   failure?: CallFailed;
 }
 
-export async function practise(run: RunContext, step: number, candidate: Candidate, task: Task): Promise<Practice> {
+export async function trainOnTask(
+  run: RunContext,
+  step: number,
+  draftPlaybook: DraftPlaybook,
+  task: Task,
+): Promise<TaskResult> {
   const { labels, successThreshold, maxReflectionRounds, maxEvidenceChars } = run.settings;
   const priority = -step;
   const keyOf = (round: number): string => `train/${step}/${task.key}/${round}`;
@@ -27,11 +32,11 @@ export async function practise(run: RunContext, step: number, candidate: Candida
   const feedback = ({ score }: ScoredAttempt): number | undefined =>
     expected === task.target || task.scorer?.type === "check" ? score : undefined;
   const fallsShort = (attempt: ScoredAttempt): boolean => (feedback(attempt) ?? Infinity) < successThreshold;
-  const used = ({ bulletIds }: ScoredAttempt): CandidateBullet[] =>
-    (bulletIds ?? candidate.playbook.bullets.map(({ id }) => id)).flatMap((id) => candidate.find(id) ?? []);
+  const used = ({ bulletIds }: ScoredAttempt): DraftBullet[] =>
+    (bulletIds ?? draftPlaybook.playbook.bullets.map(({ id }) => id)).flatMap((id) => draftPlaybook.find(id) ?? []);
 
   const attempt = (round: number, advice?: string): Promise<ScoredAttempt | CallFailed> =>
-    attemptTask(run, { key: keyOf(round), instructions: candidate.playbook.text, task, advice, priority }).catch(
+    attemptTask(run, { key: keyOf(round), instructions: draftPlaybook.playbook.text, task, advice, priority }).catch(
       keepCallFailure,
     );
   const reflect = (round: number, attempt: ScoredAttempt): Promise<Reflection | CallFailed> => {
@@ -103,7 +108,7 @@ const describeVote = ({ question }: Task, { answer }: ScoredAttempt, { mistake }
   `Asked “${clip(question, 120)}”, answered “${clip(answer, 60)}”. ${clip(mistake, 160)}`.trim();
 
 /** Only a bullet that the Reflector was shown can get its vote. */
-function votesFrom({ tags }: Reflection, shown: CandidateBullet[], from: Omit<Vote, "bullet" | "tag">): Vote[] {
+function votesFrom({ tags }: Reflection, shown: DraftBullet[], from: Omit<Vote, "bullet" | "tag">): Vote[] {
   return tags.flatMap(({ id, tag }) => {
     const bullet = shown.find((bullet) => bullet.id === id);
     return bullet && (tag === "helpful" || tag === "harmful") ? [{ bullet: bullet.key, ...from, tag }] : [];

@@ -8,7 +8,7 @@ import { attribute, survives } from "./attribution";
 import { type Files } from "./components";
 import { filesWith, isCode, type Bounds, type Edit, type Manifest } from "./edits";
 import { evolverPrompt } from "./evolver";
-import { screen, type Outcome } from "./screening";
+import { screen, type EditResult } from "./screening";
 import { createMeasure, overviewOf, reportsOn, tracesOf, type Measurement } from "./trials";
 
 export interface HarnessRun {
@@ -27,7 +27,7 @@ export interface HarnessRun {
 export async function evolveHarness(
   run: RunContext,
   harness: HarnessRun,
-): Promise<{ outcomes: Outcome[]; scores: Record<string, Score> }> {
+): Promise<{ outcomes: EditResult[]; scores: Record<string, Score> }> {
   const { tasks, heldOut, bounds } = harness;
   const { iterations, rollouts } = run.settings;
   run.emit({
@@ -37,8 +37,8 @@ export async function evolveHarness(
   });
   await announce(run, "dev", tasks);
   const measure = createMeasure(run, "dev", bounds);
-  const outcomes: Outcome[] = [];
-  function record(outcome: Outcome): void {
+  const outcomes: EditResult[] = [];
+  function record(outcome: EditResult): void {
     outcomes.push(outcome);
     run.emit({ type: "edit", edit: outcome });
   }
@@ -121,7 +121,7 @@ function report(run: RunContext, split: "dev" | "test", step: number, { score, r
   });
 }
 
-function describeOutcome({ id, component, verdict, reason, fixed = [], broke = [], rationale }: Outcome): string {
+function describeOutcome({ id, component, verdict, reason, fixed = [], broke = [], rationale }: EditResult): string {
   const result =
     reason ?? `fixed [${fixed.join(", ")}], broke [${broke.join(", ")}], ${survives(verdict) ? "kept" : "reverted"}`;
   return `${id} ${component}: ${verdict}; ${result}. Its aim: ${rationale}`;
@@ -133,7 +133,7 @@ async function evolve(
   bounds: Bounds,
   edits: Edit[],
   measured: Measurement,
-  outcomes: Outcome[],
+  outcomes: EditResult[],
   iteration: number,
 ): Promise<Edit[]> {
   const { editBudget, maxEvidenceChars: maxChars } = run.settings;
@@ -170,7 +170,7 @@ async function admit(
   run: RunContext,
   harness: HarnessRun,
   edits: Edit[],
-  record: (outcome: Outcome) => void,
+  record: (outcome: EditResult) => void,
 ): Promise<Edit[]> {
   await harness.inspect(edits.map(({ component }) => component));
   const { allowed, refused } = screen(edits, harness.bounds, run.settings.editBudget);

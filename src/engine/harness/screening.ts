@@ -4,7 +4,7 @@ import { type Grade } from "./attribution";
 import { PLAYBOOK_PATH } from "./components";
 import { checked, type Bounds, type Edit } from "./edits";
 
-export interface Outcome extends Edit, Partial<Omit<Grade, "verdict">> {
+export interface EditResult extends Edit, Partial<Omit<Grade, "verdict">> {
   verdict: Grade["verdict"] | "REFUSED";
   /** Why it was refused. */
   reason?: string;
@@ -13,8 +13,8 @@ export interface Outcome extends Edit, Partial<Omit<Grade, "verdict">> {
 }
 
 /** Splits edits into those within the limits and those refused, with the reason. */
-export function screen(edits: Edit[], bounds: Bounds, editBudget: number): { allowed: Edit[]; refused: Outcome[] } {
-  const [allowed, refused]: [Edit[], Outcome[]] = [[], []];
+export function screen(edits: Edit[], bounds: Bounds, editBudget: number): { allowed: Edit[]; refused: EditResult[] } {
+  const [allowed, refused]: [Edit[], EditResult[]] = [[], []];
   for (const [index, edit] of edits.entries()) {
     try {
       if (index >= editBudget) throw new UserError(`One reply may make only ${editBudget} edits.`);

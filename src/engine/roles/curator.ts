@@ -6,8 +6,8 @@ import { STANDARD_SECTIONS, standardIndex } from "../../playbook/sections";
 import { idNumber } from "../../playbook/syntax";
 import type { Prompt } from "../calls/caller";
 import type { Speaker } from "../from-conversations/episode";
-import type { Lesson } from "../curation/lessons";
-import type { Candidate } from "../ports";
+import type { EvidenceGroup } from "../curation/lessons";
+import type { DraftPlaybook } from "../ports";
 import type { Settings } from "../settings";
 import { blocks, clip } from "./blocks";
 import { describeDiagnosis } from "./reflector";
@@ -72,7 +72,7 @@ const Reply = z.object({
 export type Curation = z.output<typeof Reply>;
 
 /** The part that a round's calls share. Bullets are in order of age and without counts, so it grows only at its end. */
-export function curatorBriefing({ playbook, elsewhere }: Candidate, settings: Settings): string {
+export function curatorBriefing({ playbook, elsewhere }: DraftPlaybook, settings: Settings): string {
   const ownSections = playbook.sections.filter(({ title }) => standardIndex(title) === -1);
   const bullets = playbook.bullets.toSorted((a, b) => idNumber(a.id) - idNumber(b.id));
   return redactSecrets(
@@ -90,21 +90,21 @@ export function curatorBriefing({ playbook, elsewhere }: Candidate, settings: Se
 
 export interface CuratorRound {
   briefing: string;
-  candidate: Candidate;
+  draftPlaybook: DraftPlaybook;
   tokensLeft: number;
   maxChars: number;
 }
 
 export function curatorPrompt(
-  { briefing, candidate, tokensLeft, maxChars }: CuratorRound,
-  lessons: Lesson[],
+  { briefing, draftPlaybook, tokensLeft, maxChars }: CuratorRound,
+  lessons: EvidenceGroup[],
 ): Prompt<Curation> {
   const standing = blocks({
     budget: `The playbook has room for ${tokensLeft} more tokens.`,
-    bullets_doing_harm: candidate.playbook.bullets
+    bullets_doing_harm: draftPlaybook.playbook.bullets
       .flatMap((bullet) => (netScore(bullet) < 0 ? [bullet.id] : []))
       .join(", "),
-    recently_rejected: candidate.rejections
+    recently_rejected: draftPlaybook.rejections
       .slice(-RECENT_REJECTIONS)
       .map(
         ({ content, reason, byUser }) =>
@@ -123,7 +123,7 @@ export function curatorPrompt(
       .filter(Boolean)
       .join("\n"),
     // With no bullet to repeat, a small model files its new ones there.
-    schema: objectOf({ ...ADDITIONS, ...(candidate.playbook.bullets.length > 0 && REPEATS) }),
+    schema: objectOf({ ...ADDITIONS, ...(draftPlaybook.playbook.bullets.length > 0 && REPEATS) }),
     read: (text) => readReply(text, "operations", Reply),
   };
 }
@@ -136,7 +136,7 @@ const SPEAKERS: Record<Speaker, string> = {
   tool: "A tool printed",
 };
 
-function describeLesson([first, ...others]: Lesson): string {
+function describeLesson([first, ...others]: EvidenceGroup): string {
   const { question, quote, outcome, answer = "", expected, failed } = first;
   return [
     question && `Task: ${clip(question, 400)}`,

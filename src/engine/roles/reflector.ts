@@ -56,7 +56,7 @@ const toReflection = (reply: z.output<typeof ReflectorReply>): Reflection => ({
   tags: reply.bullet_tags,
 });
 
-export interface Review {
+export interface AttemptToReview {
   task: Task;
   attempt: Attempt;
   used: Bullet[];
@@ -78,7 +78,7 @@ function verdictOn(score?: number, expected?: string): string {
 }
 
 /** Until it has written the two answers side by side, a small model defends the wrong one. */
-function contrast({ attempt, expected, score = 1 }: Review): string {
+function contrast({ attempt, expected, score = 1 }: AttemptToReview): string {
   if (score >= 1 || expected === undefined) return "";
   const [given, right] = [attempt.answer, expected].map((text) => JSON.stringify(text)) as [string, string];
   return given.length + right.length > MAX_CONTRASTED_CHARS
@@ -86,7 +86,7 @@ function contrast({ attempt, expected, score = 1 }: Review): string {
     : `\nStart "error_identification" with: It answered ${given}, but the correct answer is ${right}.\nAnyone who follows your "key_insight" on this task must answer ${right}.`;
 }
 
-export function reflectorPrompt(review: Review, maxChars: number): Prompt<Reflection> {
+export function reflectorPrompt(review: AttemptToReview, maxChars: number): Prompt<Reflection> {
   const { task, attempt, used, expected, score } = review;
   const evidence = {
     context: task.context,

@@ -10,7 +10,7 @@ import { MalformedReply } from "../../base/errors";
 import { fitting, textOf, type Briefing, type Passage } from "../from-conversations/briefing";
 import type { Job } from "../from-conversations/parts";
 import { conversationsIn, type Citation, type Theme } from "../from-conversations/themes";
-import type { Candidate } from "../ports";
+import type { DraftPlaybook } from "../ports";
 import { onceForEach } from "../../base/recent";
 import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
@@ -134,8 +134,8 @@ function backing(themes: Theme[], leftOut: Citation[]): Citation[] {
   });
 }
 
-export function curationJob(briefing: Briefing, candidate: Candidate): Job<ThemeInFull, Decision[]> {
-  const { pending, rejections, elsewhere } = candidate;
+export function curationJob(briefing: Briefing, draftPlaybook: DraftPlaybook): Job<ThemeInFull, Decision[]> {
+  const { pending, rejections, elsewhere } = draftPlaybook;
   const passages = (texts: string[]): Passage[] => texts.map((text) => ({ text: redactSecrets(text) }));
   const lists = {
     instructions: [briefing.file, SHARES.file],

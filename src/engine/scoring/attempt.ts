@@ -41,10 +41,10 @@ function asCall<T>(
 }
 
 function generate(
-  { workshop }: RunContext,
+  { sandbox }: RunContext,
   { instructions, files, task, advice, sampled }: AttemptRequest,
 ): Prompt<Attempt> {
-  const attempt = workshop?.attempt;
+  const attempt = sandbox?.attempt;
   if (!attempt) return { ...generatorPrompt(instructions, task, advice), sampled };
   const prompt = taskText(task, advice);
   return asCall<Attempt>({ role: "generator", system: instructions, user: prompt }, async (signal) => {
@@ -65,7 +65,7 @@ export async function attemptTask(run: RunContext, request: AttemptRequest): Pro
   }
   if (scorer?.type !== "check") return { ...attempt, score: scorer && scoreAnswer(scorer, attempt.answer, target) };
   const checking = asCall<Checked>({ role: "judge", system: "", user: scorer.command }, (signal) =>
-    run.workshop!.check(task, attempt.answer, signal),
+    run.sandbox!.check(task, attempt.answer, signal),
   );
   const check = attempt.check ?? (await run.ask(`${key}/check`, checking, priority));
   return { ...attempt, check, score: Number(check.passed) };

@@ -9,7 +9,7 @@ import { digest } from "../../base/digest";
 import { CallFailed, keepCallFailure } from "../../base/errors";
 import { tidyPrompt, type Comparison } from "../roles/tidier";
 import { groupPairs, type Pair } from "./shortlist";
-import { groupRepeats, leastUseful, retirementReason, upkeepOf, type Upkeep } from "./proposals";
+import { groupRepeats, leastUseful, retirementReason, tidyProposal, type TidyProposal } from "./proposals";
 import { createWatchdog } from "../calls/watchdog";
 
 /** A merge's reply is about as long as its rules, so shortlisted groups go in small calls. */
@@ -35,13 +35,13 @@ export interface Tidying {
 
 export function entriesOf({ bullets, ownRules, saidElsewhere, declined }: Tidying): {
   entries: Entry[];
-  retirements: Upkeep[];
+  retirements: TidyProposal[];
 } {
-  const retirements: Upkeep[] = [];
+  const retirements: TidyProposal[] = [];
   const ids = new Set<string>();
   const entries = [...groupRepeats(bullets)].flatMap(([text, group], index): Entry[] => {
     const reason = retirementReason(sumCounts(group), text, saidElsewhere);
-    const retirement = reason && upkeepOf("retire", group, reason);
+    const retirement = reason && tidyProposal("retire", group, reason);
     if (retirement && !declined.has(retirement.key)) {
       retirements.push(retirement);
       return [];
@@ -75,7 +75,7 @@ export function packCalls(entries: Entry[], pairs: Pair[]): Entry[][][] {
   return calls;
 }
 
-export async function compare(run: RunContext, calls: Entry[][][]): Promise<Upkeep[]> {
+export async function compare(run: RunContext, calls: Entry[][][]): Promise<TidyProposal[]> {
   run.emit({ type: "planned", steps: calls.length, work: calls.length });
   const replies = await Promise.all(
     calls.map(async (groups) => {
@@ -104,7 +104,7 @@ const keepsDetailsOf = (text: string, merged: string): boolean =>
   numbersIn(withoutNumbering(text)).every((number) => numbersIn(merged).includes(number)) &&
   (text.match(/`[^`\n]+`/g) ?? []).every((span) => withWordsApart(merged).includes(withWordsApart(span)));
 
-function check({ merges, conflicts }: Comparison, shown: Entry[]): Upkeep[] {
+function check({ merges, conflicts }: Comparison, shown: Entry[]): TidyProposal[] {
   const named = (ids: string[]): Entry[] => shown.filter(({ id }) => ids.includes(id));
   const disputes = conflicts
     .map(({ ids, reason }) => ({ sides: named(ids), reason }))
@@ -118,7 +118,7 @@ function check({ merges, conflicts }: Comparison, shown: Entry[]): Upkeep[] {
       members.length > 1 && members.every((member) => member.bullets.length > 0 && !disputed.has(member));
     return mayMerge && keepsDetails && !unsafeReason(content)
       ? [
-          upkeepOf(
+          tidyProposal(
             "merge",
             members.flatMap(({ bullets }) => bullets),
             "They say the same.",
@@ -127,8 +127,8 @@ function check({ merges, conflicts }: Comparison, shown: Entry[]): Upkeep[] {
         ]
       : [];
   });
-  const toConflict = ({ sides, reason }: (typeof disputes)[number]): Upkeep =>
-    upkeepOf(
+  const toConflict = ({ sides, reason }: (typeof disputes)[number]): TidyProposal =>
+    tidyProposal(
       "conflict",
       sides.flatMap(({ bullets }) => bullets),
       toInertText(reason) || "They disagree.",
@@ -138,11 +138,11 @@ function check({ merges, conflicts }: Comparison, shown: Entry[]): Upkeep[] {
 }
 
 /** Adds what needs no model to what the model `found`. No bullet is in two merges or retirements. */
-export function suggest(tidying: Tidying, found: Upkeep[]): Upkeep[] {
+export function suggest(tidying: Tidying, found: TidyProposal[]): TidyProposal[] {
   const { entries, retirements } = entriesOf(tidying);
   const repeats = entries
     .filter(({ bullets }) => bullets.length > 1)
-    .map(({ bullets }) => upkeepOf("merge", bullets, "They are exact repeats."));
+    .map(({ bullets }) => tidyProposal("merge", bullets, "They are exact repeats."));
   const taken = new Set<string>();
   const suggestions = [...retirements, ...found, ...repeats].filter(({ key, kind, members }) => {
     if (
@@ -161,8 +161,8 @@ export function suggest(tidying: Tidying, found: Upkeep[]): Upkeep[] {
     return kind === "conflict" ? sum : sum + before - (kind === "merge" ? tokensOf(content) : 0);
   }, 0);
   if (tidying.excess <= saved) return suggestions;
-  const toRetirement = (bullet: Bullet): Upkeep =>
-    upkeepOf("retire", [bullet], "The playbook needs room, and this is among the least useful for its size.");
+  const toRetirement = (bullet: Bullet): TidyProposal =>
+    tidyProposal("retire", [bullet], "The playbook needs room, and this is among the least useful for its size.");
   const spare = tidying.bullets.filter(
     (bullet) => !taken.has(bullet.id + bullet.content) && !tidying.declined.has(toRetirement(bullet).key),
   );

@@ -9,7 +9,7 @@ import { bulletKey } from "../../playbook/keys";
 /** Fewer votes than this say little about a bullet. */
 const MIN_VOTES_TO_RETIRE = 3;
 
-export interface Upkeep {
+export interface TidyProposal {
   /** Short enough to type. */
   key: string;
   kind: "merge" | "retire" | "conflict";
@@ -19,13 +19,18 @@ export interface Upkeep {
   content?: string;
 }
 
-export function upkeepOf(kind: Upkeep["kind"], bullets: Bullet[], reason: string, content?: string): Upkeep {
+export function tidyProposal(
+  kind: TidyProposal["kind"],
+  bullets: Bullet[],
+  reason: string,
+  content?: string,
+): TidyProposal {
   const members = bullets.map(({ id, content }) => ({ key: bulletKey({ id, content }), id, content }));
   const identity = [...members.map(({ key }) => key).sort(), kind === "conflict" ? (content ?? "") : ""];
   return { key: `${kind}-${digest(...identity).slice(0, 8)}`, kind, members, reason, content };
 }
 
-export function describeUpkeep({ kind, members }: Upkeep): string {
+export function describeTidy({ kind, members }: TidyProposal): string {
   const verb = { merge: "Merge", retire: "Retire", conflict: "Conflict in" }[kind];
   return `${verb} ${members.map(({ id }) => id).join(", ")}: ${members[0]?.content}`;
 }

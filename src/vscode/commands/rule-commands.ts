@@ -1,7 +1,7 @@
 // Import, export, evidence, placement and merging. Loaded on first use.
 import * as vscode from "vscode";
 import { findPending } from "../../app/proposals/decisions";
-import { dossier } from "../../app/rules/evidence-report";
+import { evidenceReport } from "../../app/rules/evidence-report";
 import { convertToBullets, exportText, importPlaybook } from "../../app/sharing/exchange";
 import { acceptInto, nestedFiles, PERSONAL_FILE, suggestPlace } from "../../app/proposals/placement";
 import type { Project } from "../../app/project/project";
@@ -43,12 +43,12 @@ export async function exportBullets(session: Session): Promise<void> {
 }
 
 export async function copyEvidence(session: Session, key: string): Promise<void> {
-  await vscode.env.clipboard.writeText(dossier(await (await session.requireProject()).snapshot(), key));
+  await vscode.env.clipboard.writeText(evidenceReport(await (await session.requireProject()).readState(), key));
   vscode.window.setStatusBarMessage("$(check) Copied the evidence as Markdown", 3000);
 }
 
 export async function showBulletHistory(session: Session, key: string): Promise<void> {
-  const markdown = dossier(await (await session.requireProject()).snapshot(), key);
+  const markdown = evidenceReport(await (await session.requireProject()).readState(), key);
   await vscode.commands.executeCommand("markdown.showPreviewToSide", textUri(`${key.split("/")[0]}.md`, markdown));
 }
 
@@ -63,7 +63,7 @@ export async function convertSelection({ sessions }: Services): Promise<void> {
 }
 
 async function pickPlace(project: Project, key: string): Promise<string | undefined> {
-  const suggested = await suggestPlace(project, findPending(await project.snapshot(), key));
+  const suggested = await suggestPlace(project, findPending(await project.readState(), key));
   const nested = (await nestedFiles(project)).sort((a, b) => Number(b === suggested) - Number(a === suggested));
   const items = [
     ...nested.map((file) => ({

@@ -1,6 +1,6 @@
 // Counters beside each bullet's id.
 import * as vscode from "vscode";
-import { countsOf, type Review } from "../../app/project/state";
+import { countsOf, type ProjectState } from "../../app/project/state";
 import { ignoredRules } from "../../app/rules/violations";
 import { verdictsIn } from "../../app/rules/verdicts";
 import { netScore } from "../../playbook/measure";
@@ -28,11 +28,11 @@ const VERDICT_COLOURS = {
 
 /** What is shown at the ends of lines. */
 function remarksOn(
-  review: Review,
+  projectState: ProjectState,
   isDrawn: (line: number) => boolean,
 ): { line: number; text: string; colour: string }[] {
-  const verdictsOf = verdictsIn(review);
-  const measured = review.playbook.bullets
+  const verdictsOf = verdictsIn(projectState);
+  const measured = projectState.playbook.bullets
     .filter(({ line }) => isDrawn(line))
     .flatMap((bullet) => {
       const { proof, prediction } = verdictsOf(bullet);
@@ -51,7 +51,11 @@ function remarksOn(
     });
   return [
     ...measured,
-    ...ignoredRules(review).map((rule) => ({ line: rule.lastLine, text: describeIgnored(rule), colour: WARNING })),
+    ...ignoredRules(projectState).map((rule) => ({
+      line: rule.lastLine,
+      text: describeIgnored(rule),
+      colour: WARNING,
+    })),
   ];
 }
 
@@ -72,17 +76,17 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
   const remark = vscode.window.createTextEditorDecorationType({ after: { fontStyle: "italic", margin: "0 0 0 2ch" } });
 
   function draw(editor: vscode.TextEditor): void {
-    const review = sessions.reviewOf(editor.document);
+    const projectState = sessions.stateOf(editor.document);
     const isNearScreen = (line: number): boolean =>
       editor.visibleRanges.some(
         ({ start, end }) => line >= start.line - MARGIN_LINES && line <= end.line + MARGIN_LINES,
       );
-    const drawn = (review?.playbook.bullets ?? [])
+    const drawn = (projectState?.playbook.bullets ?? [])
       .filter(({ line }) => isNearScreen(line))
       .map((bullet) => {
         const { line, start, idStart, id, contentStart } = bullet;
         const idEnd = idStart - start + id.length + 2;
-        const counts = countsOf(bullet, review!);
+        const counts = countsOf(bullet, projectState!);
         return {
           sign: Math.sign(netScore(counts)),
           range: new vscode.Range(line, idStart - start, line, idEnd),
@@ -90,7 +94,7 @@ export function registerDecorations(sessions: Sessions): vscode.Disposable {
           raw: new vscode.Range(line, Math.min(idEnd + 1, contentStart - start), line, contentStart - start),
         };
       });
-    const remarks = (review ? remarksOn(review, isNearScreen) : []).map(({ line, text, colour }) => {
+    const remarks = (projectState ? remarksOn(projectState, isNearScreen) : []).map(({ line, text, colour }) => {
       // Word wrap would push a remark off the screen, so it takes the blank line below where there is one.
       const isBelow = line + 1 < editor.document.lineCount && editor.document.lineAt(line + 1).isEmptyOrWhitespace;
       const { end } = editor.document.lineAt(isBelow ? line + 1 : line).range;

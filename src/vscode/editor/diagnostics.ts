@@ -16,7 +16,7 @@ export function registerDiagnostics(sessions: Sessions): vscode.Disposable {
   const stale = new WeakMap<Session, Map<string, Finding[]>>();
 
   function diagnosticsOf(session: Session, document: vscode.TextDocument): vscode.Diagnostic[] {
-    const playbook = session.reviewOf(document)?.playbook;
+    const playbook = session.stateOf(document)?.playbook;
     if (!playbook || session.current.state !== "ready") return [];
     const conflict = playbook.region && CONFLICT_MARKER.exec(playbook.text);
     if (conflict)
@@ -54,7 +54,7 @@ export function registerDiagnostics(sessions: Sessions): vscode.Disposable {
       const { current } = session;
       if (current.state !== "ready" || !vscode.workspace.textDocuments.some((document) => session.owns(document)))
         continue;
-      const { playbook } = current.snapshot;
+      const { playbook } = current.projectState;
       const findings = await staleFindings(current.project, playbook).catch(() => []);
       const lines = findings.length > 0 ? splitLines(playbook.text) : [];
       stale.set(

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { describeBullet, type BulletFacts } from "../../app/rules/bullet-facts";
-import type { Review } from "../../app/project/state";
+import type { ProjectState } from "../../app/project/state";
 import { ignoredRules } from "../../app/rules/violations";
 import { clip } from "../../engine/roles/blocks";
 import type { PlacedBullet } from "../../playbook/types";
@@ -27,7 +27,7 @@ const ACTIONS = {
 const COMMANDS = [...Object.keys(ACTIONS), "ace.openExcerpt", "ace.promote"];
 const QUOTES_SHOWN = 3;
 
-export function bulletOn({ playbook }: Review, line: number): PlacedBullet | undefined {
+export function bulletOn({ playbook }: ProjectState, line: number): PlacedBullet | undefined {
   const bullet = playbook.bullets.findLast((bullet) => bullet.line <= line);
   return bullet && line < bullet.line + playbook.text.slice(bullet.start, bullet.end).split("\n").length
     ? bullet
@@ -41,12 +41,12 @@ export function registerHover(sessions: Sessions): vscode.Disposable {
     {
       provideHover(document, { line }) {
         const session = sessions.ownerOf(document);
-        const review = session?.reviewOf(document);
-        if (!session || !review) return undefined;
+        const projectState = session?.stateOf(document);
+        if (!session || !projectState) return undefined;
         const folder = session.folder.uri.toString();
-        const bullet = bulletOn(review, line);
-        const facts = bullet && describeBullet(review, bullet);
-        const ignored = ignoredRules(review).find(
+        const bullet = bulletOn(projectState, line);
+        const facts = bullet && describeBullet(projectState, bullet);
+        const ignored = ignoredRules(projectState).find(
           (rule) => rule.line === bullet?.line || (rule.line <= line && line <= rule.lastLine),
         );
         const parts = [

@@ -14,7 +14,7 @@ export function registerOutline(sessions: Sessions): vscode.Disposable {
     new vscode.Range(document.positionAt(start), document.positionAt(end));
 
   function provideFoldingRanges(document: vscode.TextDocument): vscode.FoldingRange[] | undefined {
-    const playbook = sessions.reviewOf(document)?.playbook;
+    const playbook = sessions.stateOf(document)?.playbook;
     if (!playbook?.region) return undefined;
     const { region, sections, bullets } = playbook;
     const whole = new vscode.FoldingRange(
@@ -29,17 +29,17 @@ export function registerOutline(sessions: Sessions): vscode.Disposable {
   }
 
   function provideDocumentSymbols(document: vscode.TextDocument): vscode.DocumentSymbol[] | undefined {
-    const review = sessions.reviewOf(document);
-    if (!review?.playbook.region) return undefined;
+    const projectState = sessions.stateOf(document);
+    if (!projectState?.playbook.region) return undefined;
     const symbol = (name: string, detail: string, kind: vscode.SymbolKind, span: Span): vscode.DocumentSymbol => {
       const range = rangeOf(document, span);
       return new vscode.DocumentSymbol(name, detail, kind, range, range);
     };
-    const { sections, bullets } = review.playbook;
+    const { sections, bullets } = projectState.playbook;
     const top = sections.map((section) => symbol(section.title, "", vscode.SymbolKind.Namespace, section));
     const loose: vscode.DocumentSymbol[] = [];
     for (const bullet of bullets.length <= MAX_OUTLINED ? bullets : []) {
-      const { helpful, harmful } = countsOf(bullet, review);
+      const { helpful, harmful } = countsOf(bullet, projectState);
       const parent = top[sections.findLastIndex(({ line }) => line < bullet.line)];
       (parent?.children ?? loose).push(
         symbol(

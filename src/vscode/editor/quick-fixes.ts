@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { nextNumber, type Review } from "../../app/project/state";
+import { nextNumber, type ProjectState } from "../../app/project/state";
 import { bulletKey } from "../../playbook/keys";
 import { ownRules } from "../../playbook/own-rules";
 import { KEEP_COMMENT } from "../../playbook/references";
@@ -12,8 +12,12 @@ import type { Sessions } from "../workspace/sessions";
 
 type Fix = { title: string; edits: TextEdit[] } | { title: string; command: string; argument?: object };
 
-function fixesFor({ code, range, message }: vscode.Diagnostic, review: Review, document: vscode.TextDocument): Fix[] {
-  const { playbook } = review;
+function fixesFor(
+  { code, range, message }: vscode.Diagnostic,
+  projectState: ProjectState,
+  document: vscode.TextDocument,
+): Fix[] {
+  const { playbook } = projectState;
   const { line } = range.start;
   if (code === "duplicate-id") return [{ title: "Give the duplicates new ids", command: "ace.fixDuplicateIds" }];
   if (code === "over-budget" || code === "too-large") return [{ title: "Tidy the playbook", command: "ace.tidy" }];
@@ -24,7 +28,7 @@ function fixesFor({ code, range, message }: vscode.Diagnostic, review: Review, d
     ];
   }
   if (code === "stale") {
-    const bullet = bulletOn(review, line);
+    const bullet = bulletOn(projectState, line);
     const end =
       bullet?.end ??
       document.offsetAt(
@@ -43,7 +47,7 @@ function fixesFor({ code, range, message }: vscode.Diagnostic, review: Review, d
       : [keep];
   }
   const problem = playbook.problems.find((problem) => problem.kind === code && problem.line === line);
-  return [problem && repairOf(playbook, problem, nextNumber(review))].filter((fix) => fix !== undefined);
+  return [problem && repairOf(playbook, problem, nextNumber(projectState))].filter((fix) => fix !== undefined);
 }
 
 export function registerQuickFixes(sessions: Sessions): vscode.Disposable {
@@ -53,11 +57,11 @@ export function registerQuickFixes(sessions: Sessions): vscode.Disposable {
     context: vscode.CodeActionContext,
   ): vscode.CodeAction[] {
     const ours = context.diagnostics.filter(({ source }) => source === SOURCE);
-    const review = ours.length > 0 && sessions.reviewOf(document);
-    if (!review) return [];
+    const projectState = ours.length > 0 && sessions.stateOf(document);
+    if (!projectState) return [];
     const folder = sessions.ownerOf(document)!.folder.uri.toString();
     const actions = ours.flatMap((diagnostic) =>
-      fixesFor(diagnostic, review, document).map((fix): vscode.CodeAction => ({
+      fixesFor(diagnostic, projectState, document).map((fix): vscode.CodeAction => ({
         title: fix.title,
         kind: vscode.CodeActionKind.QuickFix,
         diagnostics: [diagnostic],

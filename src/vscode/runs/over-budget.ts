@@ -29,7 +29,7 @@ async function resolveBudget(
   request: RunRequest,
   problem: string,
 ): Promise<boolean> {
-  const tokens = playbookTokens((await project.snapshot()).playbook);
+  const tokens = playbookTokens((await project.readState()).playbook);
   const raised = Math.ceil((tokens * 1.25) / 1000) * 1000;
   const raise = `Raise Budget to ${grouped(raised)}`;
   const canRaise = tokens > project.limits(request.settings.tokenBudget).tokenBudget;

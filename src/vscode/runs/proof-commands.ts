@@ -13,7 +13,7 @@ import type { Services } from "../commands/services";
 import type { Session } from "../workspace/session";
 
 async function pickSubject(session: Session): Promise<string | undefined> {
-  const { playbook, pending } = await (await session.requireProject()).snapshot();
+  const { playbook, pending } = await (await session.requireProject()).readState();
   const items = [
     { label: "$(book) The whole playbook", subject: () => PLAYBOOK },
     ...playbook.bullets.map((bullet) => ({

@@ -62,7 +62,7 @@ export function startRun(
 
 export function resumeRun(services: Services): Promise<unknown> {
   return runPlan(services, async (session, project) => {
-    const request = requestToResume(await project.snapshot());
+    const request = requestToResume(await project.readState());
     const { spendingCap, tokenBudget } = session.settings;
     return planWithinBudget(session, project, {
       ...request,

@@ -13,7 +13,7 @@ export function registerHarnessView(sessions: Sessions): vscode.Disposable {
   async function components(): Promise<Node[]> {
     const current = sessions.active?.current;
     if (current?.state !== "ready") return [];
-    const { project, snapshot } = current;
+    const { project, projectState } = current;
     const paths = await componentPaths(project);
     function fileNode(path: string, line = 0, description?: string): Node {
       const resourceUri = vscode.Uri.file(join(project.root, path));
@@ -24,7 +24,7 @@ export function registerHarnessView(sessions: Sessions): vscode.Disposable {
       };
       return { resourceUri, iconPath: vscode.ThemeIcon.File, description: description ?? true, command };
     }
-    const { region, bullets } = snapshot.playbook;
+    const { region, bullets } = projectState.playbook;
     return COMPONENTS.map((label): Node => {
       const playbook =
         label === "Long-term memory" && region

@@ -46,7 +46,7 @@ function toItem(entry: HistoryEntry): vscode.TreeItem {
 export function registerHistoryView(sessions: Sessions): vscode.Disposable {
   function getChildren(): HistoryEntry[] {
     const current = sessions.active?.current;
-    return current?.state === "ready" ? history(current.snapshot) : [];
+    return current?.state === "ready" ? history(current.projectState) : [];
   }
   return registerTreeView("ace.history", sessions, { getChildren, getTreeItem: toItem });
 }
@@ -56,7 +56,7 @@ export async function compareVersion(
   { version, summary }: { version: string; summary: string },
 ): Promise<void> {
   const project = await session.requireProject();
-  const { text } = await fileAtVersion(project.root, version, (await project.snapshot()).playbook);
+  const { text } = await fileAtVersion(project.root, version, (await project.readState()).playbook);
   const name = basename(project.file.path);
   await vscode.commands.executeCommand(
     "vscode.diff",

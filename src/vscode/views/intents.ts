@@ -24,9 +24,11 @@ export async function carryOut(
         import("../../app/proposals/placement"),
       ]);
       if (session.current.state !== "ready") return undefined;
-      const { project, snapshot } = session.current;
-      const details = proposalDetails(snapshot, intent.key);
-      const proposal = vscode.workspace.isTrusted ? snapshot.pending.find(({ key }) => key === intent.key) : undefined;
+      const { project, projectState } = session.current;
+      const details = proposalDetails(projectState, intent.key);
+      const proposal = vscode.workspace.isTrusted
+        ? projectState.pending.find(({ key }) => key === intent.key)
+        : undefined;
       return (
         details && {
           type: "details",
@@ -42,7 +44,7 @@ export async function carryOut(
       return void vscode.commands.executeCommand("ace.prove", { key: intent.key });
     case "retire":
       return change(session, async (project) => {
-        const bullet = (await project.snapshot()).playbook.bullets.find(
+        const bullet = (await project.readState()).playbook.bullets.find(
           ({ id, line }) => id === intent.id && line === intent.line,
         );
         await retire(project, bullet ? bulletKey(bullet) : intent.id);

@@ -81,14 +81,14 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     const session = this.sessions.active;
     if (!session) return { state: "no-folder" };
     if (session.current.state !== "ready") return session.current;
-    const { project, snapshot, harness } = session.current;
-    const review = reviewView(project, snapshot, {
+    const { project, projectState, harness } = session.current;
+    const review = reviewView(project, projectState, {
       tokenBudget: session.tokenBudget,
       harness,
       browsing: this.browsing,
     });
     if (this.sessions.all.length > 1) review.file = `${session.folder.name}/${review.file}`;
-    return { state: "ready", review, lastRun: lastRun(snapshot), trusted: vscode.workspace.isTrusted };
+    return { state: "ready", review, lastRun: lastRun(projectState), trusted: vscode.workspace.isTrusted };
   }
 
   dispose(): void {

@@ -17,7 +17,7 @@ export function registerStatusBar(sessions: Sessions, runner: Runner): vscode.Di
       item.text = `$(sync~spin) ACE ${Math.floor(runner.live.done * 100)}%`;
       item.tooltip = describePhase(runner.live);
     } else if (current?.state === "ready") {
-      const { playbook } = current.snapshot;
+      const { playbook } = current.projectState;
       const pending = pendingCount(current);
       const bullets = plural(playbook.bullets.length, "bullet");
       item.text = `$(book) ${pending > 0 ? plural(pending, "proposal") : bullets}`;

@@ -18,7 +18,9 @@ export function registerUnreadCount(sessions: Sessions, runner: Runner): vscode.
     // Only a user who has learned from transcripts has asked us to look at them.
     const hasAsked =
       current?.state === "ready" &&
-      [...current.snapshot.state.runs.values()].some(({ started }) => started.kind === "study" && !started.source.log);
+      [...current.projectState.ledger.runs.values()].some(
+        ({ started }) => started.kind === "study" && !started.source.log,
+      );
     if (!hasAsked || runner.live || !vscode.workspace.isTrusted) return item.hide();
     const [{ countUnread, findConversations }, { readThemes }] = await Promise.all([
       import("../../app/runs/conversations/find"),
@@ -38,7 +40,7 @@ export function registerUnreadCount(sessions: Sessions, runner: Runner): vscode.
     const current = sessions.active?.current;
     const state =
       current?.state === "ready"
-        ? `${current.project.file.path} ${current.snapshot.state.episodes.size} ${Boolean(runner.live)}`
+        ? `${current.project.file.path} ${current.projectState.ledger.episodes.size} ${Boolean(runner.live)}`
         : "";
     if (state !== counted) recount.request();
     counted = state;

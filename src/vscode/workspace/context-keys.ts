@@ -8,13 +8,13 @@ export function registerContextKeys(sessions: Sessions): vscode.Disposable {
 
   function update(): void {
     const current = sessions.active?.current;
-    const review = current?.state === "ready" ? current.snapshot : undefined;
+    const projectState = current?.state === "ready" ? current.projectState : undefined;
     const editor = vscode.window.activeTextEditor;
     const keys = {
-      hasBullets: review?.playbook.bullets.length,
+      hasBullets: projectState?.playbook.bullets.length,
       hasProposals: pendingCount(current),
-      hasVotes: review?.unsaved.size,
-      hasRuns: review?.state.runs.size,
+      hasVotes: projectState?.unsaved.size,
+      hasRuns: projectState?.ledger.runs.size,
       inInstructionFile: editor && sessions.ownerOf(editor.document),
     };
     for (const [key, value] of Object.entries(keys)) {

@@ -7,7 +7,7 @@ import { layoutOf } from "../../app/harness/files";
 import { harnessViews } from "../../app/proposals/harness-views";
 import { adoptPlanned, plannedProjects } from "../../app/project/planned-files";
 import { Project, type Snapshot } from "../../app/project/project";
-import type { Review } from "../../app/project/state";
+import type { ProjectState } from "../../app/project/state";
 import { noteHead } from "../../app/project/write";
 import { messageOf, UserError } from "../../base/errors";
 import { readSettings, type Settings } from "../../engine/settings";
@@ -20,11 +20,11 @@ import { debounced, throttled } from "./timing";
 export type SessionState =
   | { state: "no-file" }
   | { state: "error"; message: string }
-  | { state: "ready"; project: Project; snapshot: Snapshot; harness: HarnessView[] };
+  | { state: "ready"; project: Project; projectState: Snapshot; harness: HarnessView[] };
 
 export function pendingCount(current?: SessionState): number {
   return current?.state === "ready"
-    ? current.snapshot.pending.length + current.snapshot.upkeep.length + current.harness.length
+    ? current.projectState.pending.length + current.projectState.upkeep.length + current.harness.length
     : 0;
 }
 
@@ -111,9 +111,9 @@ export class Session implements vscode.Disposable {
   }
 
   /** Of the document as it is this instant. */
-  reviewOf(document: vscode.TextDocument): Review | undefined {
+  stateOf(document: vscode.TextDocument): ProjectState | undefined {
     if (this.current.state !== "ready" || !this.owns(document)) return undefined;
-    return this.current.project.review(document.getText(), this.current.snapshot.state);
+    return this.current.project.stateOf(document.getText(), this.current.projectState.ledger);
   }
 
   async requireProject(): Promise<Project> {
@@ -134,13 +134,18 @@ export class Session implements vscode.Disposable {
         const relocates = relocate || this.project?.file.isPlanned;
         if (relocates) await this.locate();
         const { project } = this;
-        const snapshot = await project?.snapshot();
-        if (project && snapshot)
-          this.current = { state: "ready", project, snapshot, harness: await harnessViews(project, snapshot.state) };
+        const projectState = await project?.readState();
+        if (project && projectState)
+          this.current = {
+            state: "ready",
+            project,
+            projectState,
+            harness: await harnessViews(project, projectState.ledger),
+          };
         else if (relocates) this.current = { state: "no-file" };
         // Only a change to the file counts: two windows that answered each other's records would never settle.
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
-          await noteHead(this.current.project, this.current.snapshot);
+          await noteHead(this.current.project, this.current.projectState);
       } catch (error) {
         this.current = { state: "error", message: messageOf(error) };
       }

@@ -1,6 +1,6 @@
 // The window's folders, and which of them the sidebar shows.
 import * as vscode from "vscode";
-import type { Review } from "../../app/project/state";
+import type { ProjectState } from "../../app/project/state";
 import { UserError } from "../../base/errors";
 import { Session } from "./session";
 
@@ -46,8 +46,8 @@ export class Sessions implements vscode.Disposable {
     return this.all.find((session) => session.owns(document));
   }
 
-  reviewOf(document: vscode.TextDocument): Review | undefined {
-    return this.ownerOf(document)?.reviewOf(document);
+  stateOf(document: vscode.TextDocument): ProjectState | undefined {
+    return this.ownerOf(document)?.stateOf(document);
   }
 
   private matchFolders(): void {

@@ -1,6 +1,6 @@
 // A run beside those of the repository's other worktrees and clones, which read the same conversations.
 import { digest } from "../../../base/digest";
-import type { Desk, Vote } from "../../../engine/ports";
+import type { LearningStore, Vote } from "../../../engine/ports";
 import type { Rule } from "../../../engine/curation/rules";
 import { sameTextKey } from "../../../playbook/content";
 import { plural } from "../../../protocol/format";
@@ -12,15 +12,20 @@ import type { Found } from "./find";
 import { addVoteMarks, readVoteMarks } from "./shared-state";
 
 /** A vote that another checkout has cast reaches this one through git, in the file's counters. */
-export function votingOnce(desk: Desk, { root, file }: Project, { sources, isLog }: Found, bullets: Rule[]): Desk {
+export function votingOnce(
+  learningStore: LearningStore,
+  { root, file }: Project,
+  { sources, isLog }: Found,
+  bullets: Rule[],
+): LearningStore {
   const texts = new Map(bullets.map(({ key, content }) => [key, sameTextKey(content)]));
   const markOf = ({ bullet, source, tag }: Vote): string => digest(file.name, texts.get(bullet)!, source, tag);
   return {
-    ...desk,
+    ...learningStore,
     async vote(votes) {
       const cast = await readVoteMarks([root, ...(isLog ? [] : sources.map(({ folder }) => folder))]);
       const fresh = votes.filter((vote) => !cast.has(markOf(vote)));
-      await desk.vote(fresh);
+      await learningStore.vote(fresh);
       if (fresh.length > 0) await addVoteMarks(root, fresh.map(markOf));
     },
   };
@@ -30,7 +35,7 @@ export function votingOnce(desk: Desk, { root, file }: Project, { sources, isLog
 export async function describeWaitingElsewhere({ root, file }: Project): Promise<string[]> {
   const notes: string[] = [];
   for (const twin of (await workspaceRoots(root)).slice(1)) {
-    const { pending } = await new Project(twin, plannedFile(twin, file.name), diskDocuments).snapshot();
+    const { pending } = await new Project(twin, plannedFile(twin, file.name), diskDocuments).readState();
     const count = pending.filter(({ evidence }) => evidence.some(({ quote }) => quote)).length;
     if (count > 0) notes.push(`The worktree ${twin} has ${plural(count, "proposal")} from them to review.`);
   }

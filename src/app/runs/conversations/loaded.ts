@@ -6,7 +6,7 @@ import { listInstructionFiles } from "../../project/instruction-file";
 import { MAX_INSTRUCTION_MB, readText } from "../../../base/text-file";
 import type { Instructions } from "../../../transcripts/steps";
 import type { Project } from "../../project/project";
-import { acceptedAt, type Review } from "../../project/state";
+import { acceptedAt, type ProjectState } from "../../project/state";
 import type { Copy } from "./find";
 
 /** `recorded` is the transcript's own record of what was loaded, where it has one. */
@@ -23,7 +23,7 @@ async function namesOf({ root, file }: Project): Promise<string[]> {
   return names;
 }
 
-export async function ruleHistory(project: Project, review: Review): Promise<HadRule> {
+export async function ruleHistory(project: Project, state: ProjectState): Promise<HadRule> {
   const { root, file } = project;
   const names = await namesOf(project);
   const history = fileHistory(root, file.name);
@@ -31,8 +31,8 @@ export async function ruleHistory(project: Project, review: Review): Promise<Had
   const saved = savedAt ? await readText(file.path, MAX_INSTRUCTION_MB) : "";
   const squeezed = withRecent(4, squeeze);
   const acceptanceOf = memoised((rule) => {
-    const bullet = review.playbook.bullets.find(({ content }) => content === rule);
-    return bullet && acceptedAt(review, bullet);
+    const bullet = state.playbook.bullets.find(({ content }) => content === rule);
+    return bullet && acceptedAt(state, bullet);
   });
 
   return async ({ transcript, startedAt, branch, folder }, recorded, rule) => {

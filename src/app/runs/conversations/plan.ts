@@ -10,7 +10,7 @@ import { surveyJob } from "../../../engine/roles/history-reflector";
 import { judgingJob } from "../../../engine/roles/turn-reflector";
 import { rulesInFile } from "../../../engine/curation/rules";
 import { compact, grouped, plural } from "../../../protocol/format";
-import { candidateOf } from "../learning-store";
+import { draftPlaybookOf } from "../learning-store";
 import { checkRoom, learningRoles, type Plan, type RunRequest, type RunResult } from "../plan";
 import type { Project } from "../../project/project";
 import { describeWaitingElsewhere, votingOnce } from "./checkouts";
@@ -88,26 +88,26 @@ function resultOf(history: Collection, unread: number, themes: Theme[], votesOnl
 
 export async function planConversations(project: Project, request: RunRequest): Promise<Plan> {
   const { source, settings, votesOnly } = request;
-  const review = await project.snapshot();
-  const overBudget = checkRoom(project, review.playbook, request);
+  const state = await project.readState();
+  const overBudget = checkRoom(project, state.playbook, request);
   const log = await readThemes(project);
   const found = await findConversations(project.root, source, [...log.quoted.values()]);
   const store = themeStore(project, log, found);
-  const candidate = candidateOf(review);
+  const draftPlaybook = draftPlaybookOf(state);
   const budget = episodeBudget(settings.maxEpisodes);
-  const bullets = rulesInFile(candidate).filter(({ isOwn }) => !isOwn);
+  const bullets = rulesInFile(draftPlaybook).filter(({ isOwn }) => !isOwn);
   // A run that is resumed may have marked everything as unread already.
   const readsAgain = source.again !== undefined && !log.read.has(rereadingMark(request.resumes));
   const history = await collect(found, {
     read: readsAgain ? new Set() : log.read,
     bullets,
-    hadRule: await ruleHistory(project, review),
+    hadRule: await ruleHistory(project, state),
     turnsToJudge: budget.forVotes,
   });
 
   const room = roomFor(settings);
   const surveys = await callsOf(
-    surveyJob(briefingOn(candidate), store.themes(), found.isLog),
+    surveyJob(briefingOn(draftPlaybook), store.themes(), found.isLog),
     surveyItems(history),
     room.tokens,
   );
@@ -148,7 +148,7 @@ export async function planConversations(project: Project, request: RunRequest): 
         turnsJudged: history.turns.length,
       },
     },
-    async perform(run, { id, desk }) {
+    async perform(run, { id, learningStore }) {
       if (calls === 0) return { message: describeNothing(found) };
       const learning = {
         run,
@@ -163,7 +163,7 @@ export async function planConversations(project: Project, request: RunRequest): 
               rereadingMark(id),
             )
           : store,
-        desk: votingOnce(desk, project, found, bullets),
+        learningStore: votingOnce(learningStore, project, found, bullets),
         limits: project.limits(settings.tokenBudget),
       };
       const unread = await learnFromConversations(learning, votesOnly);

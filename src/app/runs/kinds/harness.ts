@@ -7,7 +7,7 @@ import { commandsIn } from "../../../engine/harness/commands";
 import { PLAYBOOK_PATH } from "../../../engine/harness/components";
 import { evolveHarness } from "../../../engine/harness/loop";
 import { toProposals } from "../../../engine/harness/proposals";
-import type { Outcome } from "../../../engine/harness/screening";
+import type { EditResult } from "../../../engine/harness/screening";
 import { assertWritable } from "../../../playbook/edit";
 import { plural } from "../../../protocol/format";
 import { boundsOf } from "../../harness/files";
@@ -15,12 +15,12 @@ import { privateRepository } from "../../harness/repository";
 import type { Plan, RunRequest } from "../plan";
 import type { Project } from "../../project/project";
 import { loadTasks, scorable } from "./tasks";
-import { withCopies, workshopOptions } from "../sandboxes";
+import { withCopies, sandboxOptions } from "../sandboxes";
 
 const MIN_TASKS_TO_HOLD_OUT = 40;
 const HELD_OUT_SHARE = 0.25;
 
-function tally(outcomes: Outcome[]): string {
+function tally(outcomes: EditResult[]): string {
   const [kept, refused] = [
     outcomes.filter(({ kept }) => kept).length,
     outcomes.filter(({ verdict }) => verdict === "REFUSED").length,
@@ -42,7 +42,7 @@ export async function planHarness(project: Project, request: RunRequest): Promis
       "A harness only takes effect in an agent. Choose Claude Code, Codex or a command as the Generator.",
     );
   if (project.file.name.startsWith("../")) throw new UserError("The instruction file must be inside the workspace.");
-  assertWritable((await project.snapshot()).playbook);
+  assertWritable((await project.readState()).playbook);
 
   const heldOut =
     all.length < MIN_TASKS_TO_HOLD_OUT
@@ -50,7 +50,7 @@ export async function planHarness(project: Project, request: RunRequest): Promis
       : shuffled(all, settings.seed, ({ key }) => key).slice(0, Math.floor(all.length * HELD_OUT_SHARE));
   const isHeldOut = new Set(heldOut);
   const tasks = all.filter((task) => !isHeldOut.has(task));
-  const { hidden } = await workshopOptions(project, request);
+  const { hidden } = await sandboxOptions(project, request);
   const commands = all.flatMap(({ scorer, setup = "" }) => [setup, scorer?.type === "check" ? scorer.command : ""]);
   const { bounds, inspect } = await boundsOf(
     project,
@@ -73,7 +73,7 @@ export async function planHarness(project: Project, request: RunRequest): Promis
         iterations * (1 + Math.ceil(tasks.length / 2)),
       summary: `Evolve the harness for up to ${plural(iterations, "iteration")}, running ${plural(tasks.length, "task")} ${rollouts} times in each.`,
       notes: [coverage, "Finding the cause of a regression takes extra attempts."],
-      async perform(run, { id, desk, approveCode }) {
+      async perform(run, { id, learningStore, approveCode }) {
         const commit = await privateRepository(project.root, id);
         const { outcomes, scores } = await evolveHarness(run, {
           tasks,
@@ -109,8 +109,12 @@ export async function planHarness(project: Project, request: RunRequest): Promis
                 insight: rationale,
               })),
           }));
-        await desk.submit(randomUUID(), (candidate, nextNumber) =>
-          admit([bullets], candidate, { ...project.limits(settings.tokenBudget), nextNumber, editBudget: Infinity }),
+        await learningStore.submit(randomUUID(), (draftPlaybook, nextNumber) =>
+          admit([bullets], draftPlaybook, {
+            ...project.limits(settings.tokenBudget),
+            nextNumber,
+            editBudget: Infinity,
+          }),
         );
         const message = [
           outcomes.length > 0 ? tally(outcomes) : "No edit was made.",

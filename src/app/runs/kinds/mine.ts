@@ -3,18 +3,18 @@ import { appendFile, mkdir, readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { withWorkshop } from "../../../sandbox/sandbox";
+import { withSandbox } from "../../../sandbox/sandbox";
 import type { RunContext } from "../../../engine/calls/context";
 import { CallFailed, keepCallFailure, UserError } from "../../../base/errors";
 import { taskWriterPrompt } from "../../../engine/roles/task-writer";
 import type { Task } from "../../../engine/scoring/task";
 import { grouped, plural } from "../../../protocol/format";
 import { exists } from "../../../git/files";
-import { changesWithTests, describeChange, type Change } from "../../../git/history";
+import { changesWithTests, describeChange, type Commit } from "../../../git/history";
 import { assertNoLinks } from "../../../store/state-folder";
 import type { Plan, RunRequest } from "../plan";
 import type { Project } from "../../project/project";
-import { workshopOptions } from "../sandboxes";
+import { sandboxOptions } from "../sandboxes";
 
 export const MINED_TASKS = ".ace/tasks/git-history.yaml";
 
@@ -26,7 +26,7 @@ const TRIES_PER_TASK = 4;
 const idOf = (commit: string): string => `commit-${commit.slice(0, 8)}`;
 
 function taskOf(
-  { commit, parent, tests, runnable }: Change,
+  { commit, parent, tests, runnable }: Commit,
   command: string,
   setup?: string,
 ): Task & { scorer: { type: "check" } } {
@@ -46,7 +46,7 @@ function taskOf(
 }
 
 /** Throws if there is none, so that a front end can ask before it wants a test command. */
-export async function commitsToMine({ root }: Project): Promise<Change[]> {
+export async function commitsToMine({ root }: Project): Promise<Commit[]> {
   const mined = await readFile(join(root, MINED_TASKS), "utf8").catch(() => "");
   const found = (await changesWithTests(root)).filter(({ commit }) => !mined.includes(idOf(commit)));
   if (found.length === 0)
@@ -61,11 +61,11 @@ export async function planMining(project: Project, request: RunRequest): Promise
   const path = join(project.root, MINED_TASKS);
   await assertNoLinks(project.root, path);
   const changes = (await commitsToMine(project)).slice(0, maxTasks * TRIES_PER_TASK);
-  const options = await workshopOptions(project, { ...request, source: {} });
+  const options = await sandboxOptions(project, { ...request, source: {} });
 
   /** Gives why the commit is no task, or null if it is one. */
   function verify({ signal }: RunContext, task: Task): Promise<string | null> {
-    return withWorkshop(options, async ({ check }) => {
+    return withSandbox(options, async ({ check }) => {
       for (let round = 0; round < 2; round++) {
         const after = await check({ ...task, base: task.protectFrom }, "", signal);
         if (!after.passed) return `The tests fail on ${task.id} itself: ${after.output.slice(-300)}`;
@@ -75,7 +75,7 @@ export async function planMining(project: Project, request: RunRequest): Promise
     }).catch((error: unknown) => keepCallFailure(error).message);
   }
 
-  async function mine(run: RunContext, change: Change): Promise<{ row?: object; reason?: string }> {
+  async function mine(run: RunContext, change: Commit): Promise<{ row?: object; reason?: string }> {
     const task = taskOf(change, command!, setup);
     const reason = await run.remember(`verified/${change.commit}`, () => verify(run, task));
     if (reason) return { reason };

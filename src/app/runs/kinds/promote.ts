@@ -13,10 +13,10 @@ import { ignoredRules } from "../../rules/violations";
 
 /** `source.line` is where the ignored rule starts. */
 export async function planPromotion(project: Project, request: RunRequest): Promise<Plan> {
-  const review = await project.snapshot();
+  const state = await project.readState();
   const line = Number(request.source.line);
-  const rule = ignoredRules(review).find((rule) => rule.line === line);
-  const bullet = review.playbook.bullets.find((bullet) => bullet.line === line);
+  const rule = ignoredRules(state).find((rule) => rule.line === line);
+  const bullet = state.playbook.bullets.find((bullet) => bullet.line === line);
   const content = (rule ?? bullet)?.content;
   if (content === undefined) throw new UserError(`Line ${line + 1} is not a bullet, or a rule that was ignored.`);
   const { bounds, inspect } = await boundsOf(project, [], []);

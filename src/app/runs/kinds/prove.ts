@@ -14,12 +14,12 @@ import { findBullet } from "../../proposals/decisions";
 import { sourcesBehind, withMerged } from "../../rules/lineage";
 import type { Plan, RunRequest } from "../plan";
 import type { Project } from "../../project/project";
-import { keyOf, savingCounts, type Review } from "../../project/state";
+import { keyOf, savingCounts, type ProjectState } from "../../project/state";
 import { loadTasks, scorable } from "./tasks";
 import { PLAYBOOK, playbookSubject, textSubject } from "../../rules/verdicts";
 import { withCopies } from "../sandboxes";
 
-interface Subject {
+interface ProofTarget {
   id: string;
   /** Changes when its text does. */
   text: string;
@@ -29,9 +29,9 @@ interface Subject {
   origins: string[];
 }
 
-function subjectOf(review: Review, name: string): Subject {
-  const { playbook, pending, state, writes } = review;
-  const recount = savingCounts(review);
+function subjectOf(state: ProjectState, name: string): ProofTarget {
+  const { playbook, pending, ledger, writes } = state;
+  const recount = savingCounts(state);
   const asItIs = applyChange(playbook, { recount });
   if (name === PLAYBOOK) {
     if (playbook.bullets.length === 0) throw new UserError("The playbook has no bullets yet.");
@@ -55,8 +55,8 @@ function subjectOf(review: Review, name: string): Subject {
       origins: [proposal.key],
     };
 
-  const bullet = findBullet(review, name);
-  const origins = withMerged(review, [keyOf(bullet, state), proposalBehind(review, bullet)?.key ?? ""]);
+  const bullet = findBullet(state, name);
+  const origins = withMerged(state, [keyOf(bullet, ledger), proposalBehind(state, bullet)?.key ?? ""]);
   return {
     id: bullet.id,
     text: textSubject(bullet),
@@ -68,11 +68,11 @@ function subjectOf(review: Review, name: string): Subject {
 
 export async function planProof(project: Project, request: RunRequest): Promise<Plan> {
   const { source, settings, agent } = request;
-  const review = await project.snapshot();
-  const subject = subjectOf(review, source.subject ?? PLAYBOOK);
+  const state = await project.readState();
+  const subject = subjectOf(state, source.subject ?? PLAYBOOK);
   const path = fileToScore(source);
   const loaded = new Map<string, Task>(scorable(await loadTasks(project, path), path).map((task) => [task.key, task]));
-  const learnedFrom = sourcesBehind(review, subject.origins);
+  const learnedFrom = sourcesBehind(state, subject.origins);
   const tasks = [...loaded.values()].filter(({ key }) => !learnedFrom.has(key));
   const name = subject.id === PLAYBOOK ? "the playbook" : subject.id;
   const notes =

@@ -28,8 +28,8 @@ export async function loadTasks({ root }: Project, path?: string): Promise<Task[
 export async function planEvaluation(project: Project, request: RunRequest): Promise<Plan> {
   const path = fileToScore(request.source);
   const test = scorable(await loadTasks(project, path), path);
-  const review = await project.snapshot();
-  const teachers = sourcesBehind(review, review.accepted);
+  const state = await project.readState();
+  const teachers = sourcesBehind(state, state.accepted);
   const seen = test.filter(({ key }) => teachers.has(key)).length;
   const plan: Plan = {
     ...request,
@@ -37,10 +37,10 @@ export async function planEvaluation(project: Project, request: RunRequest): Pro
     calls: expectedCalls({ train: [], dev: [], test }, []) / 2,
     summary: `Score ${project.file.name} as it stands on ${plural(test.length, "task")}.`,
     notes: seen > 0 ? [`Bullets were learned from ${grouped(seen)} of these, which flatters the score.`] : [],
-    async perform(run, { desk }) {
+    async perform(run, { learningStore }) {
       run.emit({ type: "planned", steps: 0, work: test.length });
       await announce(run, "test", test);
-      const results = await createEvaluator(run, "test", test).score(await desk.fileText(), 0);
+      const results = await createEvaluator(run, "test", test).score(await learningStore.fileText(), 0);
       return { scores: { testBefore: scoreOf(results) } };
     },
   };
@@ -69,7 +69,7 @@ export async function planEvolution(project: Project, request: RunRequest): Prom
     calls: expectedCalls(tasks, steps),
     summary: summarise(tasks, steps.length),
     notes: notesOn(tasks, settings),
-    overBudget: checkRoom(project, (await project.snapshot()).playbook, request),
+    overBudget: checkRoom(project, (await project.readState()).playbook, request),
     async perform(run, tools) {
       const { passed, ...result } = await evolve(run, {
         ...tools,
@@ -79,8 +79,8 @@ export async function planEvolution(project: Project, request: RunRequest): Prom
         votesOnly,
       });
       if (passed)
-        await project.transact(async ({ append, snapshot }) =>
-          append(checkPredictions(await snapshot(), tools.id, passed)),
+        await project.transact(async ({ append, readState }) =>
+          append(checkPredictions(await readState(), tools.id, passed)),
         );
       return result;
     },

@@ -12,7 +12,7 @@ import { toInertText } from "../../../playbook/content";
 import { OTHERS } from "../../../playbook/sections";
 import { keepExcerpts } from "../../../store/state-folder";
 import { redactPrivate } from "../../../transcripts/privacy";
-import { candidateOf } from "../learning-store";
+import { draftPlaybookOf } from "../learning-store";
 import { checkRoom, type Plan, type RunRequest } from "../plan";
 import type { Project } from "../../project/project";
 
@@ -26,7 +26,7 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     return redactPrivate(text.trim(), false);
   }) as [string, string];
   if (!note && !selection) throw new UserError("Say what the agent should learn.");
-  const review = await project.snapshot();
+  const state = await project.readState();
   const at = new Date().toISOString();
   const episode = digest(note, selection);
   const evidence: Evidence = {
@@ -41,12 +41,12 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     quote: { text: clip(note || selection, 500), speaker: "user", episode, at },
   };
   const limits = project.limits(settings.tokenBudget);
-  const candidate = candidateOf(review, await project.alsoLoaded());
+  const draftPlaybook = draftPlaybookOf(state, await project.alsoLoaded());
   await nextTurn();
   const round = {
-    candidate,
-    briefing: curatorBriefing(candidate, settings),
-    tokensLeft: roomLeft(candidate.playbook, limits),
+    draftPlaybook,
+    briefing: curatorBriefing(draftPlaybook, settings),
+    tokensLeft: roomLeft(draftPlaybook.playbook, limits),
     maxChars: settings.maxEvidenceChars,
   };
   const { system, user } = curatorPrompt(round, [[evidence]]);
@@ -58,24 +58,26 @@ export async function planTeaching(project: Project, request: RunRequest): Promi
     calls: 1,
     summary: "Turn your note into a proposal.",
     notes: [],
-    overBudget: checkRoom(project, review.playbook, request),
+    overBudget: checkRoom(project, state.playbook, request),
     preview: () => `${system}\n\n${user}`,
-    async perform(run, { desk }) {
+    async perform(run, { learningStore }) {
       run.emit({ type: "phase", phase: "curating" });
       const text = `${[evidence.label, note, selection].filter(Boolean).join("\n\n")}\n`;
       await keepExcerpts(project.root, [{ episode, text }]);
-      const curation = await curateGroups(run, { desk, limits }, 0, [[[evidence]]]);
+      const curation = await curateGroups(run, { learningStore, limits }, 0, [[[evidence]]]);
       if (!curation) return { message: "Nothing was proposed, since there is no room for another bullet." };
-      const { rulings, outcomes } = curation;
+      const { admissions, outcomes } = curation;
       if (outcomes[0]) throw new ModelUnavailable(outcomes[0].message);
-      if (rulings.some(({ kind }) => kind === "admit")) return {};
-      const refusal = rulings.find((ruling) => ruling.kind === "refuse");
+      if (admissions.some(({ kind }) => kind === "admit")) return {};
+      const refusal = admissions.find((admission) => admission.kind === "refuse");
       if (refusal) return { message: `Nothing was proposed. ${refusal.reason}` };
       const reason = "The Curator saw nothing new in it.";
       if (!note) return { message: `Nothing was proposed. ${reason}` };
       // The user has the last word on their own note.
       const draft = { section: OTHERS, content: toInertText(note), evidence: [evidence] };
-      await desk.submit("note", () => [{ kind: "refuse", draft, reason, restorable: !unsafeReason(draft.content) }]);
+      await learningStore.submit("note", () => [
+        { kind: "refuse", draft, reason, restorable: !unsafeReason(draft.content) },
+      ]);
       return { message: `Nothing was proposed. ${reason} To add your note as it is, restore it from Rejections.` };
     },
   };

@@ -15,7 +15,7 @@ import {
   suggest,
   type Tidying,
 } from "../../../engine/tidy/find";
-import type { Upkeep } from "../../../engine/tidy/proposals";
+import type { TidyProposal } from "../../../engine/tidy/proposals";
 import { sameTextKey } from "../../../playbook/content";
 import { assertWritable } from "../../../playbook/edit";
 import { byteLength } from "../../../playbook/measure";
@@ -31,16 +31,16 @@ import { countsOf } from "../../project/state";
 const HEADROOM = 0.2;
 
 async function tidyingOf(project: Project, { settings }: RunRequest): Promise<Tidying> {
-  const review = await project.snapshot();
-  const { playbook, state } = review;
+  const state = await project.readState();
+  const { playbook, ledger } = state;
   assertWritable(playbook);
   const { tokenBudget, maxFileBytes = Infinity } = project.limits(settings.tokenBudget);
   // Where the user's own text is too long by itself, no retirement would bring the file within the limit.
   const limits = { tokenBudget, maxFileBytes: byteLength(ownText(playbook)) < maxFileBytes ? maxFileBytes : undefined };
   const own = ownRules(playbook);
-  const wasFull = [...state.runs.values()].findLast(({ started }) => started.kind !== "tidy")?.ended?.overBudget;
+  const wasFull = [...ledger.runs.values()].findLast(({ started }) => started.kind !== "tidy")?.ended?.overBudget;
   return {
-    bullets: playbook.bullets.map((bullet) => ({ ...bullet, ...countsOf(bullet, review) })),
+    bullets: playbook.bullets.map((bullet) => ({ ...bullet, ...countsOf(bullet, state) })),
     ownRules: own.map(({ text }) => text),
     saidElsewhere: new Map([
       // A teammate does not have this user's private files.
@@ -48,13 +48,13 @@ async function tidyingOf(project: Project, { settings }: RunRequest): Promise<Ti
       ...own.flatMap(statementsOf).map((text) => [sameTextKey(text), "Your own text"] as const),
     ]),
     excess: (wasFull ? HEADROOM * limits.tokenBudget : 0) - roomLeft(playbook, limits),
-    declined: new Set(state.rejections.keys()),
+    declined: new Set(ledger.rejections.keys()),
   };
 }
 
 /** What a model found has been paid for, so a run without one keeps it. */
-async function foundEarlier(project: Project): Promise<Upkeep[]> {
-  const { upkeep } = await project.snapshot();
+async function foundEarlier(project: Project): Promise<TidyProposal[]> {
+  const { upkeep } = await project.readState();
   return upkeep.filter(({ kind, content }) => kind === "conflict" || content !== undefined);
 }
 
@@ -103,7 +103,7 @@ export async function planTidying(project: Project, request: RunRequest): Promis
         : await foundEarlier(project);
       const items = suggest(tidying, found);
       await project.transact(({ append }) => append([{ type: "upkeep", items }]));
-      const count = (wanted: Upkeep["kind"], noun: string): string =>
+      const count = (wanted: TidyProposal["kind"], noun: string): string =>
         plural(items.filter(({ kind }) => kind === wanted).length, noun);
       const tally = `${count("merge", "merge")}, ${count("conflict", "conflict")}, ${count("retire", "retirement")}.`;
       const method = request.source.model === "none" ? "With no model, only exact repeats are merged." : listed?.method;
