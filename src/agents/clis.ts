@@ -4,7 +4,7 @@ import { CallFailed, ModelUnavailable, RATE_LIMITED } from "../base/errors";
 import type { AgentJob, Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
-import { withoutImports } from "../playbook/content";
+import { escapeEveryImport } from "../playbook/imports";
 import { claudeCode } from "../transcripts/claude-code";
 import { matchResults } from "../transcripts/conversation";
 import { redactPrivate } from "../transcripts/privacy";
@@ -75,7 +75,7 @@ export function agentCli(choice: AgentChoice, settings: Settings, harness?: Agen
     ...(choice.allow ?? []).map((rule) => `--allowedTools=${rule}`),
   ];
   // Attachments stay on, since skills and nested instruction files reach the agent as such. An `@path` is escaped instead.
-  const prompt = (text: string): string => asPrompt(withoutImports(text));
+  const prompt = (text: string): string => asPrompt(escapeEveryImport(text));
   return { program: choice.program, args, env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }, prompt, read: readClaude };
 }
 

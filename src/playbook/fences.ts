@@ -13,6 +13,8 @@ export interface Fence {
   missingEnd?: string;
 }
 
+export const opensFence = (line: string): boolean => OPENING.test(line);
+
 /** The code fence that opens on line `index`, if one does, looking no further than `isLimit`. */
 export function fenceAt(lines: Line[], index: number, isLimit?: (line: Line) => boolean): Fence | undefined {
   const opening = OPENING.exec(lines[index]!.text)?.[1];

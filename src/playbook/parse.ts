@@ -1,10 +1,9 @@
 import { isBlank, splitLines, type Line } from "./lines";
 import { closedFenceEnd, findRegion, type RegionLines } from "./region";
 import { OTHERS } from "./sections";
-import { BULLET_HEAD, COUNTER, HEADING, idNumber } from "./syntax";
+import { BULLET_HEAD, COUNTER, HEADING, idNumber, LOOKS_LIKE_BULLET } from "./syntax";
 import type { PlacedBullet, Playbook, Problem, Section } from "./types";
 
-const LOOKS_LIKE_BULLET = /^ {0,3}(?:[-*+] +)?\S{0,24}\s*helpful\s*=/i;
 const BROKEN_COUNTS = /^(?:helpful|harmful)\s*=/i;
 
 /** Never throws: what cannot be read is listed in `problems`. */

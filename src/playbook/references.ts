@@ -1,11 +1,10 @@
 // The paths and package scripts that a rule relies on. When in doubt, a mention is not one.
+import { KEEP_COMMENT } from "./syntax";
 
 export interface Reference {
   kind: "path" | "script";
   name: string;
 }
-
-export const KEEP_COMMENT = "<!-- ace:keep -->";
 
 const SCRIPT = /\b(?:npm|pnpm|yarn|bun) run (\w[\w:-]*\w)(?![\w:*<{/-]|\.\w)/g;
 const CODE_SPAN =

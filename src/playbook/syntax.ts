@@ -2,6 +2,7 @@ import type { Bullet, Counts } from "./types";
 
 export const START_MARKER = "<!-- ace:playbook -->";
 export const END_MARKER = "<!-- /ace:playbook -->";
+export const KEEP_COMMENT = "<!-- ace:keep -->";
 
 export const formatCounter = (next: number): string => `<!-- ace:next ${next} -->`;
 export const formatCounts = ({ helpful, harmful }: Counts): string => `helpful=${helpful} harmful=${harmful} ::`;
@@ -20,6 +21,7 @@ export const BULLET_HEAD = new RegExp(
   "i",
 );
 
+export const LOOKS_LIKE_BULLET = /^ {0,3}(?:[-*+] +)?\S{0,24}\s*helpful\s*=/i;
 export const HEADING = /^ {0,3}#{1,6}[ \t]+(\S.*)$/s;
 export const COUNTER = /^ {0,3}<!--\s*ace:next\s+(\d{1,9})\s*-->\s*$/i;
 

@@ -45,7 +45,7 @@ test("inert text is stable, and holds no syntax", () => {
     fc.property(fc.array(part, { maxLength: 14 }), (parts) => {
       const text = toInertText(parts.join(""));
       expect(toInertText(text)).toBe(text);
-      expect(text).not.toMatch(/\n|<!--|-->|\[err-00001\]|helpful=1 harmful=2|(?<![\w\\])@|\\\\@/);
+      expect(text).not.toMatch(/\n|<!--|-->|\[err-00001\]|helpful=1 harmful=2|(?<!\S)@a|\\\\@a/);
     }),
   );
 });

@@ -1,5 +1,5 @@
 // Everything in a file that tells an agent what to do.
-import { sameTextKey } from "../../playbook/content";
+import { sameTextKey, storedTextKey } from "../../playbook/content";
 import { ownRules, statementsOf, type OwnRule } from "../../playbook/own-rules";
 import { parsePlaybook } from "../../playbook/parse";
 import { digest } from "../../base/digest";
@@ -12,7 +12,7 @@ export interface Rule {
 }
 
 /** By its text, so that it can move about the file, and starts afresh when reworded. */
-export const ownRuleKey = ({ text }: OwnRule): string => `own/${digest(sameTextKey(text))}`;
+export const ownRuleKey = ({ text }: OwnRule): string => `own/${digest(storedTextKey(text))}`;
 
 /** The user's own come first, in the order of the file. */
 export function rulesInFile({ playbook, pending, find }: DraftPlaybook): Rule[] {

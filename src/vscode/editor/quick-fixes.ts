@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { nextNumber, type ProjectState } from "../../app/project/state";
 import { bulletKey } from "../../playbook/keys";
 import { ownRules } from "../../playbook/own-rules";
-import { KEEP_COMMENT } from "../../playbook/references";
+import { KEEP_COMMENT } from "../../playbook/syntax";
 import { repairOf } from "../../playbook/repairs";
 import type { TextEdit } from "../../playbook/types";
 import { GIT_CONFLICT, SOURCE } from "./diagnostics";

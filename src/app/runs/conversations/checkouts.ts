@@ -2,7 +2,7 @@
 import { digest } from "../../../base/digest";
 import type { LearningStore, Vote } from "../../../engine/ports";
 import type { Rule } from "../../../engine/curation/rules";
-import { sameTextKey } from "../../../playbook/content";
+import { storedTextKey } from "../../../playbook/content";
 import { plural } from "../../../protocol/format";
 import { workspaceRoots } from "../../../git/worktrees";
 import { diskDocuments } from "../../project/documents";
@@ -18,7 +18,7 @@ export function votingOnce(
   { sources, isLog }: Found,
   bullets: Rule[],
 ): LearningStore {
-  const texts = new Map(bullets.map(({ key, content }) => [key, sameTextKey(content)]));
+  const texts = new Map(bullets.map(({ key, content }) => [key, storedTextKey(content)]));
   const markOf = ({ bullet, source, tag }: Vote): string => digest(file.name, texts.get(bullet)!, source, tag);
   return {
     ...learningStore,
