@@ -4,13 +4,11 @@ import { CallFailed, ModelUnavailable, RATE_LIMITED } from "../base/errors";
 import type { AgentJob, Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
-import { escapeEveryImport } from "../playbook/imports";
 import { claudeCode } from "../transcripts/claude-code";
 import { matchResults } from "../transcripts/conversation";
 import { redactPrivate } from "../transcripts/privacy";
 import { toRemarks } from "../transcripts/remarks";
 import { fields, list, string, type Fields, type TranscriptStep } from "../transcripts/steps";
-import { asPrompt } from "./claude/model";
 import { briefly, claudeResult, jsonLines } from "./claude/result";
 import { shellCommand, type Exit, type Launch } from "../sandbox/process";
 
@@ -60,7 +58,16 @@ export function agentCli(choice: AgentChoice, settings: Settings, harness?: Agen
     return { program: choice.program, args, shouldStop, prompt: (text) => text, read: readCodex };
   }
   const args = [
-    ...["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", ...model],
+    ...[
+      "-p",
+      "--input-format",
+      "stream-json",
+      "--output-format",
+      "stream-json",
+      "--verbose",
+      "--no-session-persistence",
+      ...model,
+    ],
     ...[
       "--permission-mode",
       "acceptEdits",
@@ -74,8 +81,12 @@ export function agentCli(choice: AgentChoice, settings: Settings, harness?: Agen
     ...(harness ? [] : ["--settings", '{"disableAllHooks":true}']),
     ...(choice.allow ?? []).map((rule) => `--allowedTools=${rule}`),
   ];
-  // Attachments stay on, since skills and nested instruction files reach the agent as such. An `@path` is escaped instead.
-  const prompt = (text: string): string => asPrompt(escapeEveryImport(text));
+  // Attachments stay on, since skills and nested instruction files reach the agent as such. The CLI looks for an
+  // `@path` or a slash command only in a message's last block, so an empty one lets the task through word for word.
+  const prompt = (task: string): string => {
+    const content = [task, ""].map((text) => ({ type: "text", text }));
+    return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
+  };
   return { program: choice.program, args, env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }, prompt, read: readClaude };
 }
 

@@ -97,6 +97,7 @@ test(
     expect([existsSync(outside.path("escaped")), existsSync(outside.path("hooked"))]).toEqual([false, false]);
     expect(server.requests.filter(({ url }) => url.includes("/v1/messages"))).toHaveLength(2);
     expect(server.requests.map(({ raw }) => raw).join()).not.toContain("private notes");
+    expect(server.requests.at(-1).raw).toContain("See @inside.txt，@inside.txt and @/");
   },
 );
 

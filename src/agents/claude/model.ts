@@ -23,7 +23,7 @@ const AS_PLAIN_MODEL = [
 const NO_ATTACHMENTS = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
 
 /** A prompt that starts with a slash would be taken for a command. */
-export const asPrompt = (text: string): string => (/^\s*\//.test(text) ? `Task:\n${text}` : text);
+const asPrompt = (text: string): string => (/^\s*\//.test(text) ? `Task:\n${text}` : text);
 
 export function createClaudeModel(program: string, names: Record<Role, string>): Model {
   return {
