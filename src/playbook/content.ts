@@ -64,7 +64,6 @@ export function storedTextKey(text: string): string {
 
 /** Equal for texts that differ only in case, wrapping, code marks, emphasis, escapes, `ace:keep` or the final stop. */
 export function sameTextKey(text: string): string {
-  if (!/[*_\\<\n]/.test(text)) return storedTextKey(text);
-  const unlisted = withoutKeep(text).replace(/(?<=\n)[ \t]*[*+] /g, "- ");
-  return storedTextKey(withoutMarkup(oneLine(unlisted)).replace(/\\(?=!--|>)/g, ""));
+  const hasMarkup = /[*_\\<]/.test(text);
+  return storedTextKey(hasMarkup ? withoutMarkup(oneLine(withoutKeep(text))).replace(/\\(?=!--|>)/g, "") : text);
 }

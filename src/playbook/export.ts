@@ -1,4 +1,6 @@
-import { oneLine } from "./content";
+import { splitAtFences } from "./block";
+import { oneLine, withoutKeep } from "./content";
+import { unescapeImports } from "./imports";
 import { sectionKey, STANDARD_SECTIONS } from "./sections";
 import { formatBullet } from "./syntax";
 import type { Bullet, Playbook } from "./types";
@@ -11,9 +13,21 @@ export const EXPORT_FORMATS = {
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;
 
-/** `bullets` are the playbook's, with the counts to export. */
-export function exportPlaybook(playbook: Playbook, bullets: Bullet[], format: ExportFormat): string {
-  if (format === "prompt") return shippedPrompt(playbook);
+/** A bullet's text without what only this extension or a coding agent needs. */
+const plainText = (content: string): string =>
+  splitAtFences(withoutKeep(content))
+    .map(({ isCode, lines }) => (isCode ? lines.join("\n") : unescapeImports(lines.join("\n"))))
+    .join("\n");
+
+/** `counted` are the playbook's bullets, with the counts to export. A coding agent's prompt keeps its escapes. */
+export function exportPlaybook(
+  playbook: Playbook,
+  counted: Bullet[],
+  format: ExportFormat,
+  isForCodingAgent: boolean,
+): string {
+  if (format === "prompt") return withoutKeep(shippedPrompt(playbook, isForCodingAgent));
+  const bullets = counted.map((bullet) => ({ ...bullet, content: plainText(bullet.content) }));
   if (format === "json") {
     return `${JSON.stringify({ bullets: bullets.map(({ id, section, helpful, harmful, content }) => ({ id, section, helpful, harmful, content })) }, null, 2)}\n`;
   }
@@ -27,19 +41,21 @@ export function exportPlaybook(playbook: Playbook, bullets: Bullet[], format: Ex
   return [...sections.values()].map((lines) => lines.join("")).join("\n");
 }
 
-function shippedPrompt({ text, region, bullets }: Playbook): string {
+function shippedPrompt({ text, region, bullets }: Playbook, keepsEscapes: boolean): string {
   if (!region) return text;
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const withoutCounter = (part: string): string => part.replace(/^ *<!--\s*ace:next.*\r?\n?/im, "");
   let body = "";
   let position = region.start;
-  for (const { start, contentStart } of bullets) {
-    body += `${text.slice(position, start)}- `;
-    position = contentStart;
+  for (const { start, end, content } of bullets) {
+    const gap = withoutCounter(text.slice(position, start));
+    const item = (keepsEscapes ? content : plainText(content)).replaceAll("\n", eol);
+    body += `${gap.trim() ? gap : eol}- ${splitAtFences(content)[0]!.isCode ? eol : ""}${item}`;
+    position = end;
   }
-  body = (body + text.slice(position, region.end))
-    .replace(/^ *<!--\s*ace:next.*\n?/im, "")
-    .replace(/^(- .*\r?\n)\r?\n(?=- )/gm, "$1");
+  body += withoutCounter(text.slice(position, region.end));
   const [above, below] = [text.slice(0, region.start), text.slice(region.end)];
   const before = region.kind === "bare" ? above : above.replace(/ *<!--[^\n]*-->\s*$/, "");
   const after = region.kind === "marked" ? below.replace(/^.*\n?/, "") : below;
-  return before + body.trim() + (text.includes("\r\n") ? "\r\n" : "\n") + after;
+  return before + body.trim() + eol + after;
 }

@@ -24,3 +24,6 @@ export function escapeImports(prose: string): string {
   }
   return escaped + escapeEveryImport(prose.slice(position));
 }
+
+/** For a reader that imports nothing. A backslash that the text's author could have meant, as in `f(\@list)`, stays. */
+export const unescapeImports = (prose: string): string => prose.replace(/(?<=^|[\s*_`>[\])"'])\\@/g, "@");

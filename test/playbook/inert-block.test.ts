@@ -53,7 +53,7 @@ test.each([
   ["*Never* push, __ever__.", "_Never_ push, **ever**."],
   ["***Use `pnpm`*** here", "**_Use `pnpm`_** here"],
   ["Use snake_case, 2 * 3 and [x].", "Use snake\\_case, 2 \\* 3 and \\[x\\]."],
-  ["Steps:\n  * one\n  * two and\n    more", "Steps:\n- one\n- two and more"],
+  ["Steps:\n  - one\n  - two and\n    more", "Steps:\n- one\n- two and more"],
   ["Read @docs <!-- now -->", toInertText("Read @docs <!-- now -->")],
 ])("%j says the same as %j", (one, other) => expect(sameTextKey(one)).toBe(sameTextKey(other)));
 

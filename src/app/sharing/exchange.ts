@@ -1,22 +1,23 @@
 // Bullets in and out: import, export, and the user's own list.
 import { randomUUID } from "node:crypto";
+import { basename } from "node:path";
 import { admit } from "../../engine/curation/admission";
 import { UserError } from "../../base/errors";
 import { groupRepeats } from "../../engine/tidy/proposals";
 import { exportPlaybook, type ExportFormat } from "../../playbook/export";
+import { importedBullets } from "../../playbook/import";
 import { isBlank, splitLines } from "../../playbook/lines";
 import { sumCounts } from "../../playbook/measure";
 import { ownRules } from "../../playbook/own-rules";
-import { parsePlaybook } from "../../playbook/parse";
 import { resolveSection, sectionPrefix } from "../../playbook/sections";
-import { END_MARKER, formatId, HEADING, START_MARKER } from "../../playbook/syntax";
-import type { Bullet } from "../../playbook/types";
+import { formatId, HEADING } from "../../playbook/syntax";
 import { plural } from "../../protocol/format";
 import { MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
 import { createLearningStore } from "../runs/learning-store";
 import type { Project } from "../project/project";
 import { countsOf, nextNumber } from "../project/state";
 import { writePlaybook } from "../project/write";
+import { votesForRepeats } from "./imported-counts";
 
 export interface Imported {
   found: number;
@@ -28,14 +29,8 @@ export interface Imported {
   message: string;
 }
 
-function bulletsIn(text: string): Bullet[] {
-  const playbook = parsePlaybook(text);
-  // The user says that it is a playbook, so it need not look like one to be read as one.
-  return playbook.region ? playbook.bullets : parsePlaybook(`${START_MARKER}\n${text.trim()}\n${END_MARKER}`).bullets;
-}
-
 export async function importPlaybook(project: Project, path: string, tokenBudget?: number): Promise<Imported> {
-  const bullets = bulletsIn(await readText(path, MAX_INSTRUCTION_MB));
+  const bullets = importedBullets(await readText(path, MAX_INSTRUCTION_MB));
   if (bullets.length === 0)
     throw new UserError(`${path} holds no bullets. Each should read: [id-00001] helpful=0 harmful=0 :: text`);
   const submissions = [...groupRepeats(bullets).values()].map((group) => ({
@@ -45,10 +40,17 @@ export async function importPlaybook(project: Project, path: string, tokenBudget
     evidence: [],
     counts: sumCounts(group),
   }));
-  const admissions = await createLearningStore(project).submit(randomUUID(), (draftPlaybook, nextNumber) =>
+  const learningStore = createLearningStore(project);
+  const admissions = await learningStore.submit(randomUUID(), (draftPlaybook, nextNumber) =>
     admit([submissions], draftPlaybook, { ...project.limits(tokenBudget), nextNumber, editBudget: Infinity }),
   );
   const refusals = admissions.filter((admission) => admission.kind === "refuse");
+  const { votes, repeats, tooMany } = votesForRepeats(
+    refusals.map(({ draft }) => ({ content: draft.content, ...draft.counts! })),
+    await learningStore.draftPlaybook(),
+    `Import of ${basename(path)}`,
+  );
+  await learningStore.vote(votes);
   const counts = {
     found: bullets.length,
     proposed: admissions.filter(({ kind }) => kind === "admit").length,
@@ -61,6 +63,8 @@ export async function importPlaybook(project: Project, path: string, tokenBudget
     counts.folded > 0 && `${plural(counts.folded, "exact repeat")} gave their counts to the first of each.`,
     counts.refused > 0 &&
       `${counts.refused} are under Rejections${counts.overBudget > 0 ? `, ${counts.overBudget} of them for the token budget` : ""}.`,
+    repeats > 0 && `${plural(repeats, "bullet")} that you have already kept the higher of your counts and the file's.`,
+    tooMany > 0 && `The counts of ${plural(tooMany, "repeat")} are too large to take over: write them in by hand.`,
   ];
   return { ...counts, message: message.filter(Boolean).join(" ") };
 }
@@ -71,6 +75,7 @@ export async function exportText(project: Project, format: ExportFormat): Promis
     state.playbook,
     state.playbook.bullets.map((bullet) => ({ ...bullet, ...countsOf(bullet, state) })),
     format,
+    project.isForCodingAgent,
   );
 }
 

@@ -1,5 +1,5 @@
 // What code lets into the draft playbook, whatever the Curator says.
-import { sameTextKey, toInertText } from "../../playbook/content";
+import { sameTextKey, toInertBlock, toInertText } from "../../playbook/content";
 import { ownRules, statementsOf } from "../../playbook/own-rules";
 import { holdsPlaceholder, holdsSecret, holdsToken, REDACTED, redactSecrets } from "../../secrets/redact";
 import { resolveSection, sectionPrefix } from "../../playbook/sections";
@@ -104,7 +104,7 @@ export async function admit(
 
 const isAdd = ({ type }: Submission): boolean => type.trim().toUpperCase() === "ADD";
 
-/** An imported bullet, which is one with counts, keeps its heading and its length. */
+/** An imported bullet, which is one with counts, keeps its heading, its lines and its length. */
 function toDraft({ section, content, evidence, counts, replaces }: Submission, { sections }: Playbook): Draft {
   return {
     section: resolveSection(
@@ -114,7 +114,7 @@ function toDraft({ section, content, evidence, counts, replaces }: Submission, {
     ),
     content:
       typeof content === "string"
-        ? redactSecrets(toInertText(counts ? content : clip(content, 10 * MAX_BULLET_CHARS)))
+        ? redactSecrets(counts ? toInertBlock(content) : toInertText(clip(content, 10 * MAX_BULLET_CHARS)))
         : "",
     evidence: [...evidence],
     counts,
