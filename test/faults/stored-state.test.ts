@@ -1,0 +1,75 @@
+// State that an earlier release wrote.
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { LedgerRecord } from "../../src/store/records";
+import { cli } from "../support/cli";
+import { completion, endpoint } from "../support/endpoint";
+import { folder } from "../support/folder";
+
+const FIXTURE = "test/fixtures/state-1-full";
+const FORMAT_1 = `curated harness-applied harness-proposed head ids passed predicted proposed proved rated read refused
+  rejected renumbered restored run-ended run-started sighted submitted supported upkeep version voted wrote`.split(
+  /\s+/,
+);
+
+const shown = (name) => JSON.parse(readFileSync(join(FIXTURE, `${name}.json`), "utf8"));
+
+function kindsIn(fixture) {
+  const ledgers = readdirSync(fixture, { recursive: true }).filter((name) => /ledgers.*\.jsonl$/.test(name));
+  const lines = ledgers.flatMap((name) => readFileSync(join(fixture, name), "utf8").trim().split("\n"));
+  return [...new Set(lines.flatMap((line) => JSON.parse(line)).map(({ type }) => type))].sort();
+}
+
+function open() {
+  const scratch = folder();
+  cpSync(join(FIXTURE, "workspace"), scratch.root, { recursive: true });
+  return { ...scratch, run: async (...args) => (await cli(scratch.root, [...args, "--json"])).json };
+}
+
+test("the fixture holds every kind of record of format 1", () => expect(kindsIn(FIXTURE)).toEqual(FORMAT_1));
+
+test("every kind of record that a ledger may hold is in some fixture", () => {
+  const inFixtures = kindsIn("test/fixtures");
+  const kinds = LedgerRecord.def.options.map(({ shape }) => shape.type.def.values[0]);
+  expect(kinds.filter((kind) => !inFixtures.includes(kind))).toEqual([]);
+});
+
+test.each([
+  ["CLAUDE.md", ""],
+  ["api/CLAUDE.md", "api-"],
+])("the state of %s opens whole", async (file, prefix) => {
+  const { run } = open();
+  expect(await run("list", "--file", file)).toMatchObject(shown(`${prefix}list`));
+  expect(await run("history", "--file", file)).toMatchObject(shown(`${prefix}history`));
+});
+
+test("its votes can be saved, its proposals accepted, and its retired bullet restored", async () => {
+  const { run, read } = open();
+  await run("accept", "--all");
+  await run("restore", (await run("list")).rejections.find(({ content }) => content === "Skip the linter.").key);
+  for (const line of [
+    "helpful=8 harmful=0 :: Run the tests",
+    "helpful=6 harmful=2 :: Always run `make` first.",
+    "[err-00031] helpful=0 harmful=0 :: Use pnpm.",
+    "helpful=1 harmful=0 :: Name branches",
+    "helpful=0 harmful=1 :: Skip the linter.",
+  ])
+    expect(read("CLAUDE.md")).toContain(line);
+});
+
+test("its harness edit can be undone", async () => {
+  const { run, read, path } = open();
+  await run("undo", "harness-286671e0");
+  expect([existsSync(path(".claude/hooks/guard.sh")), read(".claude/settings.json"), read("CLAUDE.md")]).toEqual([
+    false,
+    '{\n    "model": "sonnet"\n}\n',
+    expect.stringContaining("helpful=2 harmful=0 :: No force push."),
+  ]);
+});
+
+test("its interrupted run resumes, and does not pay again for the attempt that it had made", async () => {
+  const server = await endpoint(() => completion('{"final_answer": "no", "key_insight": "None.", "operations": []}'));
+  const { outcome } = await open().run("evolve", "--resume", "--base-url", server.baseUrl, "--model", "scripted");
+  expect([outcome, server.requests[0].body.response_format.json_schema.name]).toEqual(["completed", "reflector"]);
+});
