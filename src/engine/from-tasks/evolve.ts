@@ -1,7 +1,8 @@
 // The ACE loop.
 import { inBackground } from "../../base/background";
 import type { RunContext } from "../calls/context";
-import { announce, createEvaluator } from "../scoring/evaluate";
+import { createEvaluator } from "../scoring/evaluate";
+import { announce } from "../scoring/measure";
 import type { DraftPlaybook } from "../ports";
 import { expectedWork } from "./schedule";
 import { onSameTasks, summarise, type Score } from "../scoring/scores";

@@ -1,15 +1,15 @@
 // The AHE loop.
 import type { RunContext } from "../calls/context";
 import { CallFailed, keepCallFailure, ModelUnavailable } from "../../base/errors";
-import { announce } from "../scoring/evaluate";
-import { onSameTasks, type Score } from "../scoring/scores";
+import { announce, publish } from "../scoring/measure";
+import { onSameTasks, type Results, type Score } from "../scoring/scores";
 import type { Task } from "../scoring/task";
 import { attribute, survives } from "./attribution";
 import { type Files } from "./components";
 import { filesWith, isCode, type Bounds, type Edit, type Manifest } from "./edits";
 import { evolverPrompt } from "./evolver";
 import { screen, type EditResult } from "./screening";
-import { createMeasure, overviewOf, reportsOn, tracesOf, type Measurement } from "./trials";
+import { measureEdits, overviewOf, reportsOn, tracesOf, type Measurement } from "./trials";
 
 export interface HarnessRun {
   tasks: Task[];
@@ -36,7 +36,7 @@ export async function evolveHarness(
     work: rollouts * ((iterations + 1) * tasks.length + 2 * heldOut.length),
   });
   await announce(run, "dev", tasks);
-  const measure = createMeasure(run, "dev", bounds);
+  const measure = measureEdits(run, "dev", bounds);
   const outcomes: EditResult[] = [];
   function record(outcome: EditResult): void {
     outcomes.push(outcome);
@@ -45,7 +45,7 @@ export async function evolveHarness(
 
   await harness.commit("Start", bounds.original);
   const baseline = await measure([], tasks);
-  report(run, "dev", 0, baseline);
+  publish(run, "dev", 0, tasks, resultsOn(tasks, baseline));
   let current = { edits: [] as Edit[], measured: baseline, iteration: 0 };
   let best = current;
 
@@ -85,7 +85,7 @@ export async function evolveHarness(
       measured: await measure([...earlier, ...standing], tasks),
       iteration,
     };
-    report(run, "dev", iteration, current.measured);
+    publish(run, "dev", iteration, tasks, resultsOn(tasks, current.measured));
     run.emit({ type: "step", step: iteration });
     const [was, is] = compared(tasks, best.measured, current.measured);
     if (was.value !== null && is.value !== null && is.value > was.value + 1e-9) best = current;
@@ -98,28 +98,17 @@ export async function evolveHarness(
 
   run.emit({ type: "phase", phase: "testing" });
   await announce(run, "test", heldOut);
-  const measureHeldOut = createMeasure(run, "test", bounds);
+  const measureHeldOut = measureEdits(run, "test", bounds);
   const sides = await Promise.all([measureHeldOut([], heldOut), measureHeldOut(best.edits, heldOut)]);
-  sides.forEach((side, step) => report(run, "test", step, side));
+  sides.forEach((side, step) => publish(run, "test", step, heldOut, resultsOn(heldOut, side)));
   const [testBefore, testAfter] = compared(heldOut, ...sides);
   return { outcomes, scores: { devBefore, devBest, testBefore, testAfter } };
 }
 
-const compared = (tasks: Task[], a: Measurement, b: Measurement): [Score, Score] =>
-  onSameTasks(
-    tasks.map((task) => a.rates.get(task)),
-    tasks.map((task) => b.rates.get(task)),
-  );
+const resultsOn = (tasks: Task[], { rates }: Measurement): Results => tasks.map((task) => rates.get(task));
 
-function report(run: RunContext, split: "dev" | "test", step: number, { score, rates }: Measurement): void {
-  run.emit({
-    type: "evaluated",
-    split,
-    step,
-    score,
-    byTask: Object.fromEntries([...rates].map(([{ key }, rate]) => [key, rate])),
-  });
-}
+const compared = (tasks: Task[], a: Measurement, b: Measurement): [Score, Score] =>
+  onSameTasks(resultsOn(tasks, a), resultsOn(tasks, b));
 
 function describeOutcome({ id, component, verdict, reason, fixed = [], broke = [], rationale }: EditResult): string {
   const result =

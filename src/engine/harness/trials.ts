@@ -1,11 +1,11 @@
 // Running tasks on a harness, and boiling the results down for the evolver.
-import { attemptTask, type ScoredAttempt } from "../scoring/attempt";
+import type { ScoredAttempt } from "../scoring/attempt";
 import type { RunContext } from "../calls/context";
-import { digest } from "../../base/digest";
-import { CallFailed, keepCallFailure, ModelUnavailable } from "../../base/errors";
+import type { Split } from "../calls/events";
+import { CallFailed, keepCallFailure } from "../../base/errors";
 import { clip } from "../roles/blocks";
 import { describeDiagnosis, reflectorPrompt } from "../roles/reflector";
-import { summarise, type Score } from "../scoring/scores";
+import { assertSomeRan, createMeasure } from "../scoring/measure";
 import type { Task } from "../scoring/task";
 import type { Rates } from "./attribution";
 import { filesWith, type Bounds, type Manifest } from "./edits";
@@ -14,49 +14,29 @@ export interface Measurement {
   rates: Rates;
   /** One failed attempt for each task that had any. */
   failures: Map<Task, ScoredAttempt>;
-  /** pass@1. */
-  score: Score;
 }
 
-export type Measure = (edits: Manifest[], tasks: Task[], again?: boolean) => Promise<Measurement>;
+export type MeasureEdits = (edits: Manifest[], tasks: Task[], again?: boolean) => Promise<Measurement>;
 
-/** No harness is run on a task twice, unless fresh attempts are asked for. */
-export function createMeasure(run: RunContext, group: "dev" | "test", bounds: Bounds): Measure {
-  const known = new Map<string, Promise<ScoredAttempt | CallFailed>>();
+/** Measures the harness that some edits give, as the share of attempts at each task that pass. */
+export function measureEdits(run: RunContext, split: Split, bounds: Bounds): MeasureEdits {
   const { successThreshold, rollouts } = run.settings;
+  const onAttempt = (): void => run.emit({ type: "progress", work: 1 });
+  const measure = createMeasure(run, { split, repeats: rollouts, keepsAttempts: true, onAttempt });
 
-  return async (edits, tasks, again = false) => {
+  return async (edits, tasks, again) => {
     const { [bounds.instructionFile]: instructions = "", ...others } = filesWith(edits, bounds);
     const files = Object.fromEntries(Object.entries(others).map(([path, text]) => [path, text ?? null]));
-    const version = digest(instructions, JSON.stringify(Object.entries(files).sort()));
-    function attempt(task: Task, rollout: number): Promise<ScoredAttempt | CallFailed> {
-      const key = `${group}/${version}/${task.key}/${rollout + (again ? rollouts : 0)}`;
-      const start = (): Promise<ScoredAttempt | CallFailed> =>
-        attemptTask(run, { key, instructions, files, task, priority: 0 })
-          .catch(keepCallFailure)
-          .finally(() => run.emit({ type: "progress", work: 1 }));
-      return known.get(key) ?? known.set(key, start()).get(key)!;
-    }
-
-    const all = await Promise.all(
-      tasks.map((task) => Promise.all(Array.from({ length: rollouts }, (_, index) => attempt(task, index + 1)))),
-    );
-    const [first] = all.flat();
+    const trials = await Promise.all(measure({ instructions, files }, tasks, { again }));
     // With edits in place, an agent that cannot run is those edits' doing.
-    if (
-      edits.length === 0 &&
-      first instanceof CallFailed &&
-      all.flat().every((outcome) => outcome instanceof CallFailed)
-    )
-      throw new ModelUnavailable(`Every attempt failed. ${first.message}`);
+    if (edits.length === 0) assertSomeRan(trials, "Every attempt failed.");
     const [rates, failures] = [new Map<Task, number>(), new Map<Task, ScoredAttempt>()];
-    for (const [index, task] of tasks.entries()) {
-      const ran = all[index]!.flatMap((outcome) => (outcome instanceof CallFailed ? [] : outcome));
-      const failed = ran.filter(({ score = 0 }) => score < successThreshold);
-      if (ran.length > 0) rates.set(task, 1 - failed.length / ran.length);
-      if (failed[0]) failures.set(task, failed[0]);
+    for (const { task, samples } of trials) {
+      const failed = samples.filter(({ score }) => score < successThreshold);
+      if (samples.length > 0) rates.set(task, 1 - failed.length / samples.length);
+      if (failed[0]?.attempt) failures.set(task, failed[0].attempt);
     }
-    return { rates, failures, score: summarise(tasks.map((task) => rates.get(task))) };
+    return { rates, failures };
   };
 }
 

@@ -1,7 +1,8 @@
 // Runs on task files. `source` is a `TaskSource`.
 import { resolve } from "node:path";
 import { UserError } from "../../../base/errors";
-import { announce, createEvaluator } from "../../../engine/scoring/evaluate";
+import { createEvaluator } from "../../../engine/scoring/evaluate";
+import { announce } from "../../../engine/scoring/measure";
 import { evolve } from "../../../engine/from-tasks/evolve";
 import { nextTurn } from "../../../base/pacing";
 import { expectedCalls, schedule } from "../../../engine/from-tasks/schedule";
