@@ -6,6 +6,7 @@ import { registerDiagnostics } from "./vscode/editor/diagnostics";
 import { registerHarnessView } from "./vscode/views/harness-view";
 import { registerHistoryView } from "./vscode/views/history-view";
 import { registerHover } from "./vscode/editor/hover";
+import { registerInterruptions } from "./vscode/runs/interruptions";
 import { Keys } from "./vscode/models/keys";
 import { registerOutline } from "./vscode/editor/outline";
 import { Questions } from "./vscode/views/questions";
@@ -44,6 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerHarnessView(sessions),
     registerStatusBar(sessions, runner),
     registerUnreadCount(sessions, runner),
+    registerInterruptions(sessions),
     registerTextViewer(),
   );
 }

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors";
 import { openProject, type Command } from "./command";
 import { AGENT_FLAGS } from "./model-flags";
 import { tasksFrom } from "./run-commands";
-import { ACCEPT, planFrom, requestFrom, RESUME, resumedRequest, RUN_FLAGS, runToProposals } from "./running";
+import { ACCEPT, requestFrom, RESUME, resumedRequest, RUN_FLAGS, runToProposals } from "./running";
 
 export const harness: Command = {
   summary: "Evolve the agent's skills, hooks, tools and sub-agents against tasks, and propose the edits that held.",
@@ -17,9 +17,9 @@ export const harness: Command = {
   async run(args) {
     const project = await openProject(args);
     const request = args.has("resume")
-      ? await resumedRequest(args, project, ["harness"])
+      ? await resumedRequest(args, project, "harness")
       : requestFrom(args, "harness", await tasksFrom(args, project, "Pass --tasks FILE."));
-    return runToProposals(args, project, await planFrom(args, project, request));
+    return runToProposals(args, project, request);
   },
 };
 
@@ -31,11 +31,7 @@ export const promote: Command = {
     if (args.operands.length !== 1) throw new UserError("Name one bullet.");
     const project = await openProject(args);
     const { line } = findBullet(await project.readState(), args.operands[0]!);
-    return runToProposals(
-      args,
-      project,
-      await planFrom(args, project, requestFrom(args, "promote", { line: String(line) })),
-    );
+    return runToProposals(args, project, requestFrom(args, "promote", { line: String(line) }));
   },
 };
 

@@ -82,6 +82,6 @@ export async function connectFrom(args: Arguments, roles: Role[]): Promise<Conne
     throw new UserError(
       `Name a model with --model, or one for each role with ${roles.map((role) => `--${role}-model`).join(", ")}.`,
     );
-  const { connect, NO_MODEL } = await import("../app/runs/models");
-  return roles.length === 0 ? NO_MODEL : connect(providerFrom(args), names, roles);
+  const { connect } = await import("../app/runs/models");
+  return connect(providerFrom(args), names, roles);
 }

@@ -4,13 +4,14 @@ import { openProject, type Command, type Output } from "./command";
 import type { Arguments } from "./flags";
 import { AGENT_FLAGS } from "./model-flags";
 import { tasksFrom } from "./run-commands";
-import { execute, planFrom, requestFrom, RESUME, resumedRequest, RUN_FLAGS } from "./running";
+import { execute, requestFrom, RESUME, resumedRequest, RUN_FLAGS } from "./running";
 import type { RunRequest } from "../app/runs/plan";
+import { RUN_KINDS } from "../app/runs/run-kinds";
 import type { Project } from "../app/project/project";
 
 async function runForResult(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
-  const { id, outcome, message, usage, facts } = await execute(args, project, await planFrom(args, project, request));
-  const text = [`${describeOutcome({ kind: request.kind, outcome })}: ${describeUsage(usage)}`, message]
+  const { id, outcome, message, usage, facts } = await execute(args, project, request);
+  const text = [`${describeOutcome({ name: RUN_KINDS[request.kind].name, outcome })}: ${describeUsage(usage)}`, message]
     .filter(Boolean)
     .join("\n");
   return { json: { run: id, outcome, message, usage, ...facts }, text, exitCode: outcome === "completed" ? 0 : 1 };
@@ -22,7 +23,7 @@ export const prove: Command = {
   flags: { test: { value: "FILE", help: "The tasks to measure on." }, ...RESUME, ...AGENT_FLAGS, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args);
-    if (args.has("resume")) return runForResult(args, project, await resumedRequest(args, project, ["prove"]));
+    if (args.has("resume")) return runForResult(args, project, await resumedRequest(args, project, "prove"));
     if (args.operands.length !== 1) throw new UserError("Name one bullet or proposal, or `playbook`.");
     return runForResult(
       args,
@@ -40,10 +41,12 @@ export const mine: Command = {
   flags: {
     testCommand: { value: "CMD", help: "Runs the tests. {files} stands for a commit's test files." },
     setup: { value: "CMD", help: "Installs what the tests need. Without it, node_modules is copied." },
+    ...RESUME,
     ...RUN_FLAGS,
   },
   async run(args) {
     const project = await openProject(args);
+    if (args.has("resume")) return runForResult(args, project, await resumedRequest(args, project, "mine"));
     const guess = await (await import("../git/history")).guessTestCommand(project.root);
     const command = args.text("testCommand") ?? (args.has("yes") ? guess : "");
     if (!command)

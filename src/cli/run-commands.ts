@@ -3,7 +3,7 @@ import type { Project } from "../app/project/project";
 import { UserError } from "../base/errors";
 import { describeSource, describeUsage } from "../protocol/run-wording";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
-import { openProject, type Command } from "./command";
+import { openProject, type Command, type Output } from "./command";
 import { SELECTION_FLAGS, selectionFrom } from "./conversation-commands";
 import type { Arguments } from "./flags";
 import { AGENT_FLAGS, agentFrom } from "./model-flags";
@@ -11,13 +11,13 @@ import {
   ACCEPT,
   describeScores,
   execute,
-  planFrom,
   requestFrom,
   RESUME,
   resumedRequest,
   RUN_FLAGS,
   runToProposals,
 } from "./running";
+import { terminalQuestions } from "./terminal";
 import { tidyRequest } from "./upkeep-commands";
 
 function namedTasks(args: Arguments): TaskSource | undefined {
@@ -43,7 +43,7 @@ export async function tasksFrom(args: Arguments, project: Project, advice: strin
 async function evolveRequest(args: Arguments, project: Project): Promise<RunRequest> {
   if (args.has("resume") && args.has("leaveOut"))
     throw new UserError("--resume goes on with the last run's conversations, so it cannot go with --leave-out.");
-  if (args.has("resume")) return resumedRequest(args, project, ["evolve", "study"]);
+  if (args.has("resume")) return resumedRequest(args, project, "evolve");
   const from = args.text("from");
   if (from !== undefined && namedTasks(args)) throw new UserError("--from cannot go with task files.");
   if (from !== undefined)
@@ -54,6 +54,17 @@ async function evolveRequest(args: Arguments, project: Project): Promise<RunRequ
     "evolve",
     await tasksFrom(args, project, "Pass --tasks FILE, or --train, --dev and --test, or --from transcripts."),
   );
+}
+
+async function preview(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
+  const { planWithinBudget } = await import("../app/runs/planner");
+  const plan = (await planWithinBudget(project, { ...request, agent: agentFrom(args) }, terminalQuestions(args)))!;
+  const { summary, notes, calls, sources, facts } = plan;
+  const preview = plan.preview?.() ?? "";
+  return {
+    json: { summary, notes, preview, calls, sources, ...facts },
+    text: [summary, ...(sources ?? []).map(describeSource), ...notes, "", preview].join("\n").trim(),
+  };
 }
 
 export const evolve: Command = {
@@ -79,22 +90,15 @@ export const evolve: Command = {
     const kind = args.has("from") ? "study" : "evolve";
     const purpose = { kind, source: selectionFrom(args), agent: agentFrom(args) } as const;
     const project = await openProject(args, args.has("resume") ? undefined : purpose);
-    const plan = await planFrom(args, project, await evolveRequest(args, project));
-    if (!args.has("preview")) {
-      const learned = await runToProposals(args, project, plan);
-      if (!args.has("tidy") || learned.exitCode) return learned;
-      const tidied = await runToProposals(args, project, await planFrom(args, project, tidyRequest(args)));
-      return {
-        json: { ...learned.json, tidy: tidied.json },
-        text: `${learned.text}\n${tidied.text}`,
-        exitCode: tidied.exitCode,
-      };
-    }
-    const { summary, notes, calls, sources, facts } = plan;
-    const preview = plan.preview?.() ?? "";
+    const request = await evolveRequest(args, project);
+    if (args.has("preview")) return preview(args, project, request);
+    const learned = await runToProposals(args, project, request);
+    if (!args.has("tidy") || learned.exitCode) return learned;
+    const tidied = await runToProposals(args, project, tidyRequest(args));
     return {
-      json: { summary, notes, preview, calls, sources, ...facts },
-      text: [summary, ...(sources ?? []).map(describeSource), ...notes, "", preview].join("\n").trim(),
+      json: { ...learned.json, tidy: tidied.json },
+      text: `${learned.text}\n${tidied.text}`,
+      exitCode: tidied.exitCode,
     };
   },
 };
@@ -102,24 +106,25 @@ export const evolve: Command = {
 export const teach: Command = {
   summary: "Turn a note into a proposal.",
   operands: "NOTE",
-  flags: { ...ACCEPT, ...RUN_FLAGS },
+  flags: { ...ACCEPT, ...RESUME, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args, { kind: "teach", source: {} });
-    return runToProposals(
-      args,
-      project,
-      await planFrom(args, project, requestFrom(args, "teach", { note: args.operands.join(" ") })),
-    );
+    const request = args.has("resume")
+      ? await resumedRequest(args, project, "teach")
+      : requestFrom(args, "teach", { note: args.operands.join(" ") });
+    return runToProposals(args, project, request);
   },
 };
 
 export const evaluate: Command = {
   summary: "Score the file as it stands.",
-  flags: { test: { value: "FILE", help: "The tasks to score." }, ...AGENT_FLAGS, ...RUN_FLAGS },
+  flags: { test: { value: "FILE", help: "The tasks to score." }, ...RESUME, ...AGENT_FLAGS, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args);
-    const request = requestFrom(args, "evaluate", await tasksFrom(args, project, "Pass --test FILE."));
-    const end = await execute(args, project, await planFrom(args, project, request));
+    const request = args.has("resume")
+      ? await resumedRequest(args, project, "evaluate")
+      : requestFrom(args, "evaluate", await tasksFrom(args, project, "Pass --test FILE."));
+    const end = await execute(args, project, request);
     const score = end.scores.testBefore;
     if (!score)
       throw new UserError(

@@ -9,7 +9,6 @@ import { openProject, type Command } from "./command";
 import {
   ACCEPT,
   acceptAll,
-  planFrom,
   requestFrom,
   RESUME,
   resumedRequest,
@@ -30,8 +29,8 @@ export const tidy: Command = {
   flags: { ...ACCEPT, ...RESUME, ...RUN_FLAGS },
   async run(args) {
     const project = await openProject(args);
-    const request = args.has("resume") ? await resumedRequest(args, project, ["tidy"]) : tidyRequest(args);
-    return runToProposals(args, project, await planFrom(args, project, request));
+    const request = args.has("resume") ? await resumedRequest(args, project, "tidy") : tidyRequest(args);
+    return runToProposals(args, project, request);
   },
 };
 
@@ -115,6 +114,7 @@ export const showHistory: Command = {
       const markdown = (await import("../app/rules/evidence-report")).evidenceReport(await project.readState(), id);
       return { json: { markdown }, text: markdown.trimEnd() };
     }
+    await (await import("../app/runs/interrupted")).recordInterruptions(project);
     const entries = history(await project.readState());
     const lines = entries.map((entry) =>
       [

@@ -6,7 +6,6 @@ import type { LiveRun, PastRun, ProposalDetails, ReviewView } from "./views";
 const SIDEBAR_COMMANDS = [
   "evolve",
   "stop",
-  "resume",
   "saveCounts",
   "switchFile",
   "tidy",
@@ -19,13 +18,19 @@ const SIDEBAR_COMMANDS = [
 export interface Question {
   title: string;
   detail: string;
+  /** Commands or paths, shown exactly. */
+  lines?: string[];
   /** Those that the user can leave out. */
-  options: { label: string; description: string; isChecked: boolean }[];
+  options?: { label: string; description: string; isChecked: boolean }[];
+  /** The first is the usual answer. One with `needsOption` is disabled while no option is checked. */
+  buttons: { choice: string; label: string; needsOption?: boolean }[];
+  /** A run asks it in mid-course. It takes no focus, and Escape does not answer it with "cancel". */
+  interrupts?: boolean;
 }
 
 export type OpenQuestion = Question & { id: number; isBusy: boolean };
 
-const Answer = z.object({ choice: z.enum(["send", "preview", "cancel"]), checked: z.array(z.boolean()) });
+const Answer = z.object({ choice: z.string(), checked: z.array(z.boolean()) });
 export type Answer = z.output<typeof Answer>;
 
 export const Intent = z.discriminatedUnion("type", [
@@ -33,6 +38,7 @@ export const Intent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("browse"), query: z.string(), section: z.optional(z.string()), limit: z.int() }),
   z.object({ type: z.literal("command"), name: z.enum(SIDEBAR_COMMANDS) }),
   z.object({ type: z.literal("answer"), id: z.int(), ...Answer.shape }),
+  z.object({ type: z.literal("resume"), id: z.string() }),
   z.object({ type: z.literal("inspect"), key: z.string() }),
   z.object({
     type: z.literal("accept"),

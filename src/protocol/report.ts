@@ -13,6 +13,8 @@ export interface StepPoint {
 export interface RoleUsage extends UsageView {
   role: string;
   model: string;
+  /** Tries that failed and were made again. `failedCalls` counts only those that were given up. */
+  retriedCalls: number;
   /** In the currency of `ace.prices`, where that names the model. */
   cost?: number;
 }
@@ -42,6 +44,8 @@ export interface Report {
   edits: EditView[];
   file: string;
   run: Omit<PastRun, "stale">;
+  /** What its steps and its score are called. */
+  steps: { unit: string; score: string };
   points: StepPoint[];
   bestStep?: number;
   roles: RoleUsage[];

@@ -1,5 +1,5 @@
-// A run's phase, scores and outcome, in words.
-import type { RunKind, LiveRun, PastRun, ScoreView, UsageView } from "./views";
+// A run's scores and outcome, in words.
+import type { LiveRun, PastRun, ScoreView, UsageView } from "./views";
 import { compact, grouped, plural } from "./format";
 
 export const percent = ({ value }: ScoreView): string =>
@@ -21,39 +21,7 @@ export const describeSource = (source: {
 }): string =>
   `${source.agent}, ${plural(source.conversations, "conversation")}: ${source.folder}${source.isLeftOut ? " (left out)" : ""}`;
 
-const ONE_PHASE: Partial<Record<RunKind, string>> = {
-  evaluate: "Scoring the file",
-  tidy: "Comparing bullets",
-  prove: "Measuring both ways",
-  mine: "Trying commits",
-};
-const RUN_NAMES: Partial<Record<RunKind, string>> = {
-  evaluate: "Evaluation",
-  tidy: "Tidy",
-  prove: "Proof",
-  mine: "Task search",
-  harness: "Harness run",
-  teach: "Teaching",
-  promote: "Promotion",
-};
-
-export function describePhase({ kind, phase, step, steps }: LiveRun): string {
-  const fixed = ONE_PHASE[kind];
-  if (fixed) return fixed;
-  if (phase === "learning" && kind === "harness") return `Iteration ${Math.min(step + 1, steps)} of ${steps}`;
-  if (phase === "learning") return `Learning: step ${Math.min(step + 1, steps)} of ${steps}`;
-  if (phase === "reading")
-    return step > 0 ? `Read ${grouped(step)} of ${plural(steps, "message")}` : "Reading conversations";
-  return {
-    curating: "Writing proposals",
-    baseline: "Scoring the file as it is",
-    validating: "Choosing the best version",
-    testing: "Testing the result",
-  }[phase];
-}
-
-export function describeOutcome({ kind, outcome, isPartial }: Pick<PastRun, "kind" | "outcome" | "isPartial">): string {
-  const name = RUN_NAMES[kind] ?? "Run";
+export function describeOutcome({ name, outcome, isPartial }: Pick<PastRun, "name" | "outcome" | "isPartial">): string {
   return {
     completed: `${name} ${isPartial ? "incomplete" : "finished"}`,
     declined: "Dev is already perfect",
@@ -61,6 +29,7 @@ export function describeOutcome({ kind, outcome, isPartial }: Pick<PastRun, "kin
     capped: "Paused at the spending cap",
     failed: `${name} failed`,
     interrupted: `${name} interrupted`,
+    running: `${name} in progress`,
     elsewhere: "Running in another process",
   }[outcome];
 }

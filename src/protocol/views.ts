@@ -201,22 +201,26 @@ export type RunKind = "evolve" | "evaluate" | "study" | "teach" | "tidy" | "prov
 export interface LiveRun {
   kind: RunKind;
   models: string[];
-  phase: "baseline" | "learning" | "validating" | "testing" | "reading" | "curating";
-  step: number;
-  steps: number;
+  /** What it is doing, in a few words. */
+  activity: string;
+  /** It cannot go on until the user has answered a question. */
+  isWaiting: boolean;
   /** From 0 to 1. */
   done: number;
   secondsLeft?: number;
   scores: Partial<Record<string, ScoreView>>;
   usage: UsageView;
-  lastFailure?: string;
+  message?: string;
   overBudget: boolean;
 }
 
 export interface PastRun extends Pick<LiveRun, "kind" | "models" | "scores" | "usage" | "overBudget"> {
   id: string;
+  /** As in "Proof finished". */
+  name: string;
+  /** When it first started. */
   at: string;
-  outcome: "completed" | "declined" | "stopped" | "capped" | "failed" | "interrupted" | "elsewhere";
+  outcome: "completed" | "declined" | "stopped" | "capped" | "failed" | "interrupted" | "running" | "elsewhere";
   message?: string;
   /** It ended, but part of its work got no usable reply. */
   isPartial?: boolean;

@@ -2,6 +2,7 @@
 import { appendFileSync, closeSync, fstatSync, openSync } from "node:fs";
 import { promptDigest } from "../base/digest";
 import type { RunEvent } from "../engine/calls/events";
+import type { Journalled } from "../engine/calls/replay";
 import { holdsSecret } from "../secrets/redact";
 import { RUNS_KEPT_WHOLE } from "./forgetting";
 import { readJsonLines } from "../base/json-lines";
@@ -11,9 +12,7 @@ import { journalPath, keepNewestBeside, prepareToWrite, toStateJson } from "./st
 export type JournalEntry = RunEvent | { type: "prompt"; name: string; text: string };
 
 export interface Journal {
-  /** The calls of this run's earlier sittings. */
-  earlierCalls: RunEvent[];
-  recall(key: string): unknown;
+  recall(key: string): Journalled[] | undefined;
   write(event: RunEvent): void;
   close(): void;
 }
@@ -22,19 +21,20 @@ export interface Journal {
 export const readJournal = (root: string, runId: string, containing?: string[]): AsyncGenerator<JournalEntry> =>
   readJsonLines(journalPath(root, runId), containing) as AsyncGenerator<JournalEntry>;
 
-export async function openJournal(root: string, runId: string): Promise<Journal> {
+/** `onEarlier` hears the events of the run's earlier sittings. */
+export async function openJournal(root: string, runId: string, onEarlier: (event: RunEvent) => void): Promise<Journal> {
   const path = journalPath(root, runId);
   await prepareToWrite(root, path);
-  const earlierCalls: RunEvent[] = [];
-  const values = new Map<string, unknown>();
+  const values = new Map<string, Journalled[]>();
+  const keep = (key: string, entry: Journalled): unknown => values.set(key, [...(values.get(key) ?? []), entry]);
   const prompts = new Set<string>();
   for await (const entry of readJournal(root, runId)) {
-    if (entry.type === "call" || entry.type === "call-failed") earlierCalls.push(entry);
     if (entry.type === "prompt") prompts.add(entry.name);
-    if (entry.type === "memo") values.set(entry.key, entry.value);
+    else onEarlier(entry);
+    if (entry.type === "memo") keep(entry.key, entry);
     // A redacted answer would score differently, so that call is made again.
     if (entry.type === "call" && !(entry.role === "generator" && holdsSecret(entry.reply)))
-      values.set(entry.key, entry.reply);
+      keep(entry.key, { value: entry.reply, basis: entry.basis, usage: entry.usage });
   }
 
   const file = openSync(path, "a");
@@ -44,7 +44,6 @@ export async function openJournal(root: string, runId: string): Promise<Journal>
   // Synchronous, so that a finished call is on disk before anything depends on it.
   const append = (entry: JournalEntry): void => appendFileSync(file, `${toStateJson(entry)}\n`);
   return {
-    earlierCalls,
     recall: (key) => values.get(key),
     write(event) {
       if (event.type === "progress") return;

@@ -194,6 +194,8 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("run-ended", {
     id: runId,
     outcome: z.enum(["completed", "declined", "stopped", "capped", "failed"]),
+    /** Its process died, and a later one wrote this record. */
+    wasInterrupted: z.optional(z.boolean()),
     message: z.optional(text),
     scores: z.record(text, Score),
     usage: Usage,

@@ -31,7 +31,7 @@ test(
     await window.choice("Generator: Claude Code").waitFor();
     await window.screenshot("agent-plan");
     await window.pick("Start");
-    await window.dialog("node scripts/check.js currency EUR", "Run");
+    await window.reply("node scripts/check.js currency EUR", "Run");
     await finished("Run finished");
     expect(await sidebar.locator(".scores").innerText()).toMatch(/0% → 100%/);
     await sidebar.getByRole("button", { name: "Accept All" }).click();
@@ -68,7 +68,7 @@ test("Codex is scored on a task with a check", { timeout: 300_000 }, async () =>
   await window.command("ACE: Evaluate");
   await window.pick("Codex");
   await window.pick("Start");
-  await window.dialog("grep dark", "Run");
+  await window.reply("grep dark", "Run");
   await window.sidebar.getByText("Evaluation finished").waitFor({ timeout: 200_000 });
   expect(await window.sidebar.locator(".scores").innerText()).toMatch(/100%\s+1 task/);
 });

@@ -24,7 +24,7 @@ test("ACE: Evolve Harness asks before it runs code, reports each verdict, and it
   await window.pick("Start");
   await window.line("# knows hard2").waitFor({ timeout: 60_000 });
   await window.screenshot("approve");
-  await page.locator(".notification-toast").getByRole("button", { name: "Approve" }).click();
+  await window.reply("skills/solve.sh", "Approve");
   await sidebar.getByText("2 edits kept, 2 reverted, 1 refused.").waitFor({ timeout: 60_000 });
   await sidebar.getByText("Write skills/useful.md.").click();
   await sidebar.locator(".diff .added", { hasText: "knows hard1" }).waitFor();

@@ -61,7 +61,7 @@ describe("a trusted window", () => {
     };
     await project.transact(({ append }) => append([planted]));
     await window.sidebar.getByRole("button", { name: "Resume" }).click();
-    await window.dialog(touch, "Cancel");
+    await window.reply(touch, "Cancel");
     expect(readdirSync(outside.root)).toEqual([]);
   });
 

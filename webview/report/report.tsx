@@ -19,24 +19,34 @@ function Usage({ roles }: { roles: RoleUsage[] }): VNode {
       <table>
         <thead>
           <tr>
-            {["Role", "Model", "Calls", "Failed", "Input", "Cached", "Output", ...(isPriced ? ["Cost"] : [])].map(
-              (name) => (
-                <th key={name}>{name}</th>
-              ),
-            )}
+            {[
+              "Role",
+              "Model",
+              "Calls",
+              "Retried",
+              "Failed",
+              "Input",
+              "Cached",
+              "Output",
+              ...(isPriced ? ["Cost"] : []),
+            ].map((name) => (
+              <th key={name}>{name}</th>
+            ))}
           </tr>
         </thead>
         <tbody>
-          {roles.map(({ role, model, calls, failedCalls, inputTokens, cachedTokens, outputTokens, cost }) => (
-            <tr key={role}>
-              <td class="role">{role}</td>
-              <td>{model}</td>
-              {[calls, failedCalls, inputTokens, cachedTokens, outputTokens].map((count, index) => (
-                <td key={index}>{grouped(count)}</td>
-              ))}
-              {isPriced && <td>{cost === undefined ? "" : `$${cost.toFixed(cost < 1 ? 3 : 2)}`}</td>}
-            </tr>
-          ))}
+          {roles.map(
+            ({ role, model, calls, retriedCalls, failedCalls, inputTokens, cachedTokens, outputTokens, cost }) => (
+              <tr key={`${role} ${model}`}>
+                <td class="role">{role}</td>
+                <td>{model}</td>
+                {[calls, retriedCalls, failedCalls, inputTokens, cachedTokens, outputTokens].map((count, index) => (
+                  <td key={index}>{grouped(count)}</td>
+                ))}
+                {isPriced && <td>{cost === undefined ? "" : `$${cost.toFixed(cost < 1 ? 3 : 2)}`}</td>}
+              </tr>
+            ),
+          )}
         </tbody>
       </table>
       {!isPriced && <p class="muted">For costs in money, put your models' prices in the setting ace.prices.</p>}
@@ -71,7 +81,7 @@ const Edits = ({ edits }: { edits: EditView[] }): VNode => (
   </table>
 );
 
-function Overview({ file, run, points, bestStep, roles, edits }: Report): VNode {
+function Overview({ file, run, steps, points, bestStep, roles, edits }: Report): VNode {
   const pointsOf = (name: keyof StepPoint): Series["points"] =>
     points.flatMap((point) => (point[name] === undefined ? [] : [[point.step, point[name]] as [number, number]]));
   const sizes = pointsOf("tokens");
@@ -95,8 +105,8 @@ function Overview({ file, run, points, bestStep, roles, edits }: Report): VNode 
       </div>
       <div class="charts">
         <Chart
-          title={run.kind === "harness" ? "pass@1" : "Score"}
-          unit={run.kind === "harness" ? "iteration" : "step"}
+          title={steps.score}
+          unit={steps.unit}
           maxY={1}
           best={bestStep}
           format={(value) => `${Math.round(value * 100)}%`}

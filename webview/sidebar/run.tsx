@@ -1,16 +1,9 @@
 // The run that is going, or the last one.
 import type { VNode } from "preact";
 import { duration, plural } from "../../src/protocol/format";
-import {
-  coverage,
-  describeOutcome,
-  describePhase,
-  describeUsage,
-  percent,
-  scoreRows,
-} from "../../src/protocol/run-wording";
+import { coverage, describeOutcome, describeUsage, percent, scoreRows } from "../../src/protocol/run-wording";
 import type { LiveRun, PastRun } from "../../src/protocol/views";
-import { command, useKeptState } from "../shared/host";
+import { command, send, useKeptState } from "../shared/host";
 import { Icon, IconButton, Link, Meter, Notice } from "../shared/parts";
 
 const OUTCOME_ICONS: Partial<Record<PastRun["outcome"], string>> = {
@@ -63,13 +56,15 @@ export function RunningPanel({ run }: { run: LiveRun }): VNode {
   return (
     <section class="run" aria-label="Current run">
       <div class="heading">
-        <Icon name="loading codicon-modifier-spin" />
-        <span class="one-line wide">{describePhase(run)}</span>
+        <Icon name={run.isWaiting ? "debug-pause" : "loading codicon-modifier-spin"} />
+        <span class="one-line wide" title={run.activity}>
+          {run.activity}
+        </span>
         {run.secondsLeft !== undefined && <span class="muted">{duration(run.secondsLeft)} left</span>}
         <IconButton icon="debug-stop" label="Stop" onClick={command("stop")} />
       </div>
       <Meter share={run.done} label="Progress" />
-      <Figures {...run} />
+      {!run.isWaiting && <Figures {...run} />}
     </section>
   );
 }
@@ -84,8 +79,11 @@ export function LastRunPanel({
   onShowIgnored(): void;
 }): VNode | null {
   const [dismissed, setDismissed] = useKeptState("dismissedRun", "");
-  const identity = `${run.id} ${run.outcome}`;
+  // A run that is resumed and stopped again is news again.
+  const identity = `${run.id} ${run.outcome} ${run.usage.calls}`;
   if (dismissed === identity) return null;
+  // The calls of a run that has recorded no end are in its report all the same.
+  const hasReport = run.usage.calls + run.usage.failedCalls > 0 || ["interrupted", "elsewhere"].includes(run.outcome);
   return (
     <section class={`run ${run.isPartial ? "partial" : run.outcome}`} aria-label="Last run">
       <div class="heading">
@@ -93,8 +91,8 @@ export function LastRunPanel({
         <span class="one-line wide" role="status">
           {describeOutcome(run)}
         </span>
-        {run.resumable && <Link label="Resume" onClick={command("resume")} />}
-        {run.usage.calls > 0 && <IconButton icon="graph-line" label="Show Report" onClick={command("showReport")} />}
+        {run.resumable && <Link label="Resume" onClick={() => send({ type: "resume", id: run.id })} />}
+        {hasReport && <IconButton icon="graph-line" label="Show Report" onClick={command("showReport")} />}
         <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(identity)} />
       </div>
       <Figures {...run} />

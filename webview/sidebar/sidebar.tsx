@@ -40,7 +40,14 @@ function Sidebar(): VNode | null {
   // Read by the benchmark.
   useEffect(() => void (workspace && performance.mark("painted")), [Boolean(workspace)]);
 
-  if (question) return <QuestionPanel {...question} />;
+  // A question from a run goes above the lists, so that what the user is typing there is not lost.
+  if (question && !(question.interrupts && workspace?.state === "ready"))
+    return (
+      <main>
+        {run && <RunningPanel run={run} />}
+        <QuestionPanel {...question} />
+      </main>
+    );
   if (!workspace) return null;
   if (workspace.state === "no-folder") return <Empty>Open a folder to work on its CLAUDE.md or system.md.</Empty>;
   if (workspace.state === "error")
@@ -107,6 +114,7 @@ function Sidebar(): VNode | null {
           />
         )
       )}
+      {question && <QuestionPanel {...question} />}
       <Notices review={review} trusted={trusted} />
       <vscode-panels activeid={activeTab} aria-label="Review" onChange={onTabChange}>
         {tabs.map(({ id, title, count }) => (

@@ -1,79 +1,143 @@
 // Folds a run's events into what the user sees of it.
 import type { RunEvent } from "../../engine/calls/events";
-import type { Usage } from "../../engine/ports";
-import type { LiveRun } from "../../protocol/views";
+import { grouped, plural } from "../../protocol/format";
+import type { LiveRun, RunKind } from "../../protocol/views";
+import type { RecordOf } from "../../store/records";
+import { RUN_KINDS } from "./run-kinds";
+import { CallTally } from "./tally";
 
 /** Before this share of the work is done, a forecast would be a guess. */
 const ENOUGH_TO_FORECAST = 0.05;
 
-export class Progress {
-  private readonly run: LiveRun;
-  private readonly startedAt = Date.now();
-  private work = { done: 0, total: 0, replayed: 0 };
-  private hasCalled = false;
+type Phase = Extract<RunEvent, { type: "phase" }>["phase"];
 
-  constructor(kind: LiveRun["kind"], models: string[], earlierCalls: RunEvent[] = []) {
-    const usage = { calls: 0, failedCalls: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
-    this.run = { kind, models, phase: "baseline", step: 0, steps: 0, done: 0, scores: {}, usage, overBudget: false };
-    // Calls that failed before are tried again.
-    for (const event of earlierCalls) this.note(event.type === "call-failed" ? { ...event, final: false } : event);
-    this.hasCalled = false;
+const PHASES = {
+  baseline: "Scoring the file as it is",
+  reading: "Reading conversations",
+  curating: "Writing proposals",
+  validating: "Choosing the best version",
+  testing: "Testing the result",
+};
+
+/** A sitting is the stretch from a start or a resume to the next stop. Only the calls add up across sittings. */
+const newSitting = () => ({
+  startedAt: Date.now(),
+  phase: "baseline" as Phase,
+  step: 0,
+  steps: 0,
+  work: { done: 0, total: 0, replayed: 0 },
+  hasCalled: false,
+  scores: {} as LiveRun["scores"],
+  overBudget: false,
+});
+
+export type RunFigures = Pick<RecordOf<"run-ended">, "scores" | "usage" | "overBudget" | "message">;
+
+export class Progress {
+  readonly calls: CallTally;
+  private sitting = newSitting();
+  private waitingSince?: number;
+
+  constructor(
+    private readonly kind: RunKind,
+    private readonly models: Record<string, string>,
+  ) {
+    this.calls = new CallTally(models);
   }
 
   note(event: RunEvent): void {
-    const { run, work } = this;
+    this.calls.note(event);
+    const { sitting } = this;
+    const { work, scores } = sitting;
     switch (event.type) {
+      case "sitting":
+        this.sitting = newSitting();
+        break;
       case "planned":
-        run.steps = event.steps;
+        sitting.steps = event.steps;
         work.total = event.work;
         break;
       case "progress":
         work.done += event.work;
-        if (!this.hasCalled) work.replayed = work.done;
+        if (!sitting.hasCalled) work.replayed = work.done;
         break;
       case "phase":
-        run.phase = event.phase;
+        sitting.phase = event.phase;
         break;
       case "call":
-        run.usage.calls++;
-        this.addUsage(event.usage);
-        break;
       case "call-failed":
-        if (event.usage) this.addUsage(event.usage);
-        if (!event.final) break;
-        run.usage.failedCalls++;
-        run.lastFailure = event.message;
+        sitting.hasCalled ||= event.usage !== undefined;
         break;
       case "step":
-        run.step = event.step;
-        run.scores.train = event.trainScore;
+        sitting.step = event.step;
+        scores.train = event.trainScore;
         break;
       case "evaluated": {
         const name = event.step === 0 ? `${event.split}Before` : event.split === "dev" ? "devBest" : "testAfter";
-        const best = run.scores.devBest ?? run.scores.devBefore;
+        const best = scores.devBest ?? scores.devBefore;
         const isWorse = name === "devBest" && (event.score.value ?? -1) < (best?.value ?? -1);
-        run.scores[name] = isWorse ? best : event.score;
+        scores[name] = isWorse ? best : event.score;
         break;
       }
       case "over-budget":
-        run.overBudget = true;
+        sitting.overBudget = true;
     }
   }
 
+  /** Stops the clock, since the user's time says nothing of the work that is left. */
+  beginWaiting(): void {
+    this.waitingSince = Date.now();
+  }
+
+  endWaiting(): void {
+    this.sitting.startedAt += Date.now() - (this.waitingSince ?? Date.now());
+    this.waitingSince = undefined;
+  }
+
   view(): LiveRun {
-    const { done, total, replayed } = this.work;
-    const seconds = (Date.now() - this.startedAt) / 1000;
-    const canForecast = done - replayed > ENOUGH_TO_FORECAST * total && done < total;
+    const { work, startedAt, scores, overBudget } = this.sitting;
+    const { done, total, replayed } = work;
+    const isWaiting = this.waitingSince !== undefined;
+    const seconds = (Date.now() - startedAt) / 1000;
+    const canForecast = !isWaiting && done - replayed > ENOUGH_TO_FORECAST * total && done < total;
     return {
-      ...structuredClone(this.run),
+      kind: this.kind,
+      models: [...new Set(Object.values(this.models))],
+      activity: isWaiting ? "Waiting for you" : this.activity(),
+      isWaiting,
       done: total > 0 ? Math.min(0.99, done / total) : 0,
-      secondsLeft: canForecast ? (Math.max(0, total - done) * seconds) / (done - replayed) : undefined,
+      secondsLeft: canForecast ? ((total - done) * seconds) / (done - replayed) : undefined,
+      scores: { ...scores },
+      usage: this.calls.total(),
+      message: this.describeRedone(),
+      overBudget,
     };
   }
 
-  private addUsage(usage: Usage): void {
-    this.hasCalled = true;
-    for (const name of ["inputTokens", "cachedTokens", "outputTokens"] as const)
-      this.run.usage[name] += Math.round(usage[name]);
+  /** What is kept of the run once it is over. Only the baselines of an unfinished run stand for anything. */
+  figures(isComplete: boolean): RunFigures {
+    const { scores, overBudget } = this.sitting;
+    const { lastFailure } = this.calls;
+    const kept = Object.entries(scores).filter(([name, score]) => score && (isComplete || name.endsWith("Before")));
+    const sentences = [this.describeRedone(), lastFailure && `Last failed call: ${lastFailure}`];
+    return {
+      scores: Object.fromEntries(kept) as RunFigures["scores"],
+      usage: this.calls.total(),
+      overBudget,
+      message: sentences.filter(Boolean).join(" ") || undefined,
+    };
+  }
+
+  private activity(): string {
+    const { phase, step, steps } = this.sitting;
+    const { activity, steps: named } = RUN_KINDS[this.kind];
+    if (activity) return activity;
+    if (phase === "learning") return `Learning: ${named?.unit ?? "step"} ${Math.min(step + 1, steps)} of ${steps}`;
+    return phase === "reading" && step > 0 ? `Read ${grouped(step)} of ${plural(steps, "message")}` : PHASES[phase];
+  }
+
+  private describeRedone(): string | undefined {
+    const { redone } = this.calls;
+    return redone > 0 ? `Made ${plural(redone, "call")} again, since a task or a model had changed.` : undefined;
   }
 }

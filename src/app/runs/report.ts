@@ -4,6 +4,8 @@ import type { RunEvent } from "../../engine/calls/events";
 import type { CallView, EditView, Report, RoleUsage, StepPoint, SubjectView } from "../../protocol/report";
 import { readJournal } from "../../store/journal";
 import { describeRun } from "./past-runs";
+import { Progress } from "./progress";
+import { RUN_KINDS } from "./run-kinds";
 import type { Project } from "../project/project";
 
 /** For a million tokens, by model. */
@@ -21,41 +23,37 @@ function subjectOf(callKey: string): string {
 export async function buildReport(project: Project, runId: string, prices: Prices = {}): Promise<Report> {
   const run = (await project.ledger.read()).runs.get(runId);
   if (!run) throw new UserError(`There is no run ${runId}.`);
+  const { kind, models } = run.started;
+  const progress = new Progress(kind, models);
   const points = new Map<number, StepPoint>();
   const pointAt = (step: number): StepPoint => points.get(step) ?? points.set(step, { step }).get(step)!;
-  const roles = new Map<string, RoleUsage>();
+  const sizes = new Map<number, Pick<StepPoint, "bullets" | "tokens">>();
   const subjects = new Map<string, SubjectView>();
-  const evaluations: Extract<RunEvent, { type: "evaluated" }>[] = [];
+  let evaluations: Extract<RunEvent, { type: "evaluated" }>[] = [];
   const edits = new Map<string, EditView>();
   let bestStep: number | undefined;
 
   for await (const entry of readJournal(project.root, runId)) {
-    if (entry.type === "subjects") {
+    if (entry.type !== "prompt") progress.note(entry);
+    if (entry.type === "sitting") {
+      // A resumed run gives its results again, and they may differ if a task or the Generator has changed.
+      points.clear();
+      edits.clear();
+      [evaluations, bestStep] = [[], undefined];
+    } else if (entry.type === "subjects") {
       for (const subject of entry.subjects) {
         const key = `${subject.group}/${subject.key}`;
         subjects.set(key, subjects.get(key) ?? { ...subject, key, calls: 0 });
       }
-    } else if (entry.type === "step" && entry.size)
-      Object.assign(pointAt(entry.step), entry.size, { train: entry.trainScore?.value ?? undefined });
-    else if (entry.type === "evaluated") evaluations.push(entry);
+    } else if (entry.type === "step" && entry.size) {
+      // A step that is replayed sees what later steps have added, so only its first size is true.
+      if (!sizes.has(entry.step)) sizes.set(entry.step, entry.size);
+      Object.assign(pointAt(entry.step), sizes.get(entry.step), { train: entry.trainScore?.value ?? undefined });
+    } else if (entry.type === "evaluated") evaluations.push(entry);
     else if (entry.type === "edit") edits.set(entry.edit.id, { ...entry.edit, content: undefined } as EditView);
     else if (entry.type === "best") bestStep = entry.step;
     else if (entry.type === "call" || entry.type === "call-failed") {
-      const { role, usage, key } = entry;
-      const model = run.started.models[role] ?? run.started.models.generator ?? "";
-      const total = roles.get(role) ?? {
-        role,
-        model,
-        calls: 0,
-        failedCalls: 0,
-        inputTokens: 0,
-        cachedTokens: 0,
-        outputTokens: 0,
-      };
-      roles.set(role, total);
-      total[entry.type === "call" ? "calls" : "failedCalls"]++;
-      for (const name of ["inputTokens", "cachedTokens", "outputTokens"] as const) total[name] += usage?.[name] ?? 0;
-      const subject = subjectOf(key);
+      const subject = subjectOf(entry.key);
       const label = subject === "curator/0" ? "Curator" : `Curator, step ${subject.split("/")[1]}`;
       if (!subjects.has(subject)) subjects.set(subject, { key: subject, label, group: "curator", text: "", calls: 0 });
       subjects.get(subject)!.calls++;
@@ -72,11 +70,12 @@ export async function buildReport(project: Project, runId: string, prices: Price
   }
   return {
     file: project.file.name,
-    run: describeRun(run),
+    run: { ...describeRun(run), ...(!run.ended && progress.figures(false)) },
+    steps: RUN_KINDS[kind].steps ?? { unit: "step", score: "Score" },
     points: [...points.values()].sort((a, b) => a.step - b.step),
     bestStep,
     edits: [...edits.values()],
-    roles: [...roles.values()].map((usage) => ({ ...usage, cost: costOf(usage, prices) })),
+    roles: progress.calls.byRole().map((usage) => ({ ...usage, cost: costOf(usage, prices) })),
     subjects: [...subjects.values()].filter(({ calls }) => calls > 0),
   };
 }

@@ -1,5 +1,6 @@
 // Carries out a plan, and keeps its record.
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { isAbsolute } from "node:path";
 import { withRun } from "../../engine/calls/context";
 import { messageOf, SpendingCapReached } from "../../base/errors";
@@ -9,22 +10,20 @@ import type { Embed, Model, Sandbox } from "../../engine/ports";
 import { parsePlaybook } from "../../playbook/parse";
 import type { LiveRun } from "../../protocol/views";
 import { nameIn } from "../project/instruction-file";
-import { openJournal } from "../../store/journal";
+import { openJournal, type Journal } from "../../store/journal";
 import type { RecordOf } from "../../store/records";
 import { createLearningStore } from "./learning-store";
-import { contentFingerprint } from "./past-runs";
+import type { RunControls } from "./front-end";
+import { assertResumable, contentFingerprint, liveRuns } from "./past-runs";
 import type { Plan, RunResult, RunTools } from "./plan";
 import { Progress } from "./progress";
 import type { Project } from "../project/project";
 
-export interface RunOptions extends Pick<RunTools, "confirmPerfectDev" | "approveCode"> {
+export interface RunOptions extends RunControls, Pick<RunTools, "confirmPerfectDev" | "approveCode"> {
   model: Model;
   /** By role. */
   modelNames: Record<string, string>;
   embed?: Embed;
-  signal: AbortSignal;
-  /** Called on every event; `view` is made only when asked for. */
-  onProgress(view: () => LiveRun): void;
 }
 
 export type RunEnd = RecordOf<"run-ended"> & Pick<RunResult, "facts">;
@@ -34,68 +33,114 @@ const newRunId = (): string =>
 
 /** Stopping and reaching the cap are outcomes. A failure is recorded, so that the run can resume, and then thrown. */
 export async function executeRun(project: Project, plan: Plan, options: RunOptions): Promise<RunEnd> {
-  const { kind, settings, votesOnly } = plan;
-  const { model, signal } = options;
-  const models = { ...(plan.agent && { generator: plan.agent.agent }), ...options.modelNames };
   const id = plan.resumes ?? newRunId();
-  // Paths are kept from the workspace, so that it can move.
-  const portable = (value: string): string =>
-    isAbsolute(value) && isInside(project.root, value) ? nameIn(project.root, value) : value;
-  const source = Object.fromEntries(
-    Object.entries(plan.source).flatMap(([name, value]) => (value ? [[name, portable(value)]] : [])),
-  );
-  await project.transact(({ append }) =>
-    append([
-      {
-        type: "run-started",
-        id,
-        kind,
-        pid: process.pid,
-        source,
-        settings,
-        votesOnly,
-        isFilePlanned: project.file.isPlanned,
-        models,
-        at: new Date().toISOString(),
-      },
-    ]),
-  );
+  const models = { ...(plan.agent && { generator: plan.agent.agent }), ...options.modelNames };
+  const progress = new Progress(plan.kind, models);
+  const view = (): LiveRun => progress.view();
+  try {
+    await project.transact(({ ledger, append }) => {
+      const earlier = ledger.runs.get(id);
+      // Another process may have resumed it while a question was open.
+      if (plan.resumes) assertResumable(earlier);
+      liveRuns.set(id, view);
+      const at = earlier?.started.at ?? new Date().toISOString();
+      return append([{ type: "run-started", id, models, at, ...storedRequest(project, plan) }]);
+    });
+    const journal = await openJournal(project.root, id, (event) => progress.note(event));
+    return await carryOut(project, plan, options, { id, models, journal, progress });
+  } finally {
+    if (liveRuns.get(id) === view) liveRuns.delete(id);
+  }
+}
 
-  const journal = await openJournal(project.root, id);
-  const progress = new Progress(kind, [...new Set(Object.values(models))], journal.earlierCalls);
+/** What a resume needs. Paths are kept from the workspace, so that it can move. */
+function storedRequest(
+  { root, file }: Project,
+  { kind, source, settings, votesOnly }: Plan,
+): Omit<RecordOf<"run-started">, "type" | "id" | "models" | "at"> {
+  const portable = (value: string): string =>
+    isAbsolute(value) && isInside(root, value) ? nameIn(root, value) : value;
+  const entries = Object.entries(source).flatMap(([name, value]) => (value ? [[name, portable(value)] as const] : []));
+  return {
+    kind,
+    pid: process.pid,
+    source: Object.fromEntries(entries),
+    settings,
+    votesOnly,
+    isFilePlanned: file.isPlanned,
+  };
+}
+
+interface Sitting {
+  id: string;
+  /** By role. */
+  models: Record<string, string>;
+  journal: Journal;
+  progress: Progress;
+}
+
+async function carryOut(project: Project, plan: Plan, options: RunOptions, sitting: Sitting): Promise<RunEnd> {
+  const { id, models, journal, progress } = sitting;
+  const { model, embed, signal } = options;
+  const show = (): void => options.onProgress(() => progress.view());
   function emit(event: RunEvent): void {
     journal.write(event);
     progress.note(event);
-    options.onProgress(() => progress.view());
+    show();
   }
+
+  /** Stop ends the wait, whether or not the front end withdraws its question. */
+  async function waitFor(ask: () => Promise<boolean>): Promise<boolean> {
+    signal.throwIfAborted();
+    const answered = new AbortController();
+    progress.beginWaiting();
+    show();
+    try {
+      const answer = await Promise.race([once(signal, "abort", { signal: answered.signal }), ask()]);
+      signal.throwIfAborted();
+      return answer === true;
+    } finally {
+      answered.abort();
+      progress.endWaiting();
+      show();
+    }
+  }
+
   async function end(outcome: RunEnd["outcome"], result?: RunResult, failure?: string): Promise<RunEnd> {
     journal.close();
-    const { usage, overBudget, lastFailure, scores } = progress.view();
-    const baselines = Object.entries(scores).filter(([name]) => name.endsWith("Before") || outcome === "completed");
+    const figures = progress.figures(outcome === "completed");
     const record: RunEnd = {
       type: "run-ended",
       id,
       outcome,
-      message:
-        failure ??
-        ([result?.message, lastFailure && `Last failed call: ${lastFailure}`].filter(Boolean).join(" ") || undefined),
-      scores: (result?.scores ?? Object.fromEntries(baselines.filter(([, score]) => score))) as RunEnd["scores"],
-      usage,
-      overBudget,
+      ...figures,
+      message: failure ?? ([result?.message, figures.message].filter(Boolean).join(" ") || undefined),
+      scores: (result?.scores ?? figures.scores) as RunEnd["scores"],
       isPartial: result?.isPartial,
       measured: result?.measuredText === undefined ? undefined : contentFingerprint(parsePlaybook(result.measuredText)),
       at: new Date().toISOString(),
     };
     await project.transact(({ append }) => append([record]));
     await project.ledger.forgetOldDetails();
-    return { ...record, facts: result?.facts };
+    return { ...record, facts: (plan.facts ?? result?.facts) && { ...plan.facts, ...result?.facts } };
   }
 
-  const tools = { ...options, id, learningStore: createLearningStore(project, id) };
+  const tools: RunTools = {
+    id,
+    embed,
+    learningStore: createLearningStore(project, id),
+    confirmPerfectDev: () => waitFor(() => options.confirmPerfectDev()),
+    approveCode: (edits) => waitFor(() => options.approveCode(edits)),
+  };
+  // The same agent from another path is the same Generator.
+  const generator = plan.agent ? JSON.stringify({ ...plan.agent, program: undefined }) : models.generator;
+  const performers = { generator, judge: models.judge };
+  const ports = { model, settings: plan.settings, signal, emit, performers, recall: journal.recall };
   let result: RunResult;
   try {
+    emit({ type: "sitting", models });
     const perform = (sandbox?: Sandbox): Promise<RunResult> =>
-      withRun({ model, sandbox, settings, signal, emit, recall: journal.recall }, (run) => plan.perform(run, tools));
+      withRun({ ...ports, sandbox }, (run) => plan.perform(run, tools));
     result = await (plan.within?.(perform) ?? perform());
   } catch (error) {
     if (signal.aborted) return end("stopped");

@@ -5,6 +5,7 @@ import { AGENT_NAMES, NATIVE_FILES } from "../../agents/clis";
 import { withSandbox, type SandboxOptions } from "../../sandbox/sandbox";
 import { UserError } from "../../base/errors";
 import { isInside } from "../../base/paths";
+import type { Role } from "../../engine/ports";
 import type { Task } from "../../engine/scoring/task";
 import { git } from "../../git/git";
 import { nameIn } from "../project/instruction-file";
@@ -45,7 +46,9 @@ async function assertCommitsExist({ root }: Project, tasks: Task[]): Promise<voi
 export async function withCopies(project: Project, plan: Plan, tasks: Task[]): Promise<Plan> {
   const { agent, settings } = plan;
   const checks = tasks.flatMap(({ scorer }) => (scorer?.type === "check" ? scorer.command : []));
-  if (!agent && checks.length === 0) return plan;
+  const isJudged = tasks.some(({ scorer }) => scorer?.type === "judge");
+  const roles: Role[] = plan.roles.filter((role) => role !== "generator" || !agent).concat(isJudged ? "judge" : []);
+  if (!agent && checks.length === 0) return { ...plan, roles };
   await assertCommitsExist(project, tasks);
   const options = await sandboxOptions(project, plan);
   const native = agent && NATIVE_FILES[agent.agent];
@@ -64,9 +67,7 @@ export async function withCopies(project: Project, plan: Plan, tasks: Task[]): P
   ];
   return {
     ...plan,
-    roles: plan.roles.flatMap((role) =>
-      role !== "generator" || !agent ? [role] : tasks.some(({ scorer }) => scorer?.type === "judge") ? ["judge"] : [],
-    ),
+    roles,
     notes: [...plan.notes, ...notes.filter((note) => typeof note === "string")],
     commands: [...new Set([...tasks.flatMap(({ setup }) => setup ?? []), ...checks])],
     within: (work) => withSandbox(options, work),

@@ -8,6 +8,7 @@ import type { RunEvent } from "./events";
 import { createTurnstile } from "../../base/pacing";
 import type { Model, ModelReply, ModelRequest, Usage, Sandbox } from "../ports";
 import type { Settings } from "../settings";
+import { stillValid, type Journalled } from "./replay";
 import { Slots } from "./slots";
 
 const MAX_TRIES = 4;
@@ -21,12 +22,16 @@ export interface RunPorts {
   settings: Settings;
   signal: AbortSignal;
   emit(event: RunEvent): void;
-  /** A reply or memo that this run journalled before it was interrupted. */
-  recall(key: string): unknown;
+  /** Names who attempts and who judges. What others measured in an earlier sitting is measured again. */
+  performers?: { generator?: string; judge?: string };
+  /** The replies or memos that this run journalled under a key before it was interrupted. */
+  recall(key: string): Journalled[] | undefined;
 }
 
 export interface Prompt<T> extends Omit<ModelRequest, "sampled"> {
   sampled?: boolean;
+  /** A digest of what the reply rests on. A resumed run makes the call again if that has changed. */
+  basis?: string;
   /** If it is too long for the model, the asker sends it again in parts. That is then no failure, and ends no run. */
   canSplit?: boolean;
   /** Does the work in place of the model, with the same slots, retries and journal. */
@@ -54,7 +59,7 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
     await takeTurn();
     signal.throwIfAborted();
     if (isCapped()) throw new SpendingCapReached();
-    const { role, system, user, schema } = prompt;
+    const { role, system, user, schema, basis } = prompt;
     let reply: ModelReply | undefined;
     let usage: Usage | undefined;
     try {
@@ -67,7 +72,8 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
       if (reply.cutOff) throw new CallFailed("The reply was cut off.", { tooLong: true });
       if (!reply.text.trim()) throw new CallFailed("The reply was empty.");
       const value = prompt.read(reply.text, usage);
-      emit({ type: "call", key, role, system, user, reply: reply.text, usage });
+      const isRedone = recall(key)?.every((entry) => entry.basis !== basis) || undefined;
+      emit({ type: "call", key, basis, isRedone, role, system, user, reply: reply.text, usage });
       return value;
     } catch (thrown) {
       signal.throwIfAborted();
@@ -110,11 +116,11 @@ export function createCaller(ports: RunPorts): { ask: Ask; close(): Promise<void
 
   return {
     async ask<T>(key: string, prompt: Prompt<T>, priority: number): Promise<T> {
-      const journalled = recall(key);
+      const journalled = stillValid(recall(key), prompt.basis);
       try {
-        if (typeof journalled === "string") return prompt.read(journalled);
+        if (typeof journalled?.value === "string") return prompt.read(journalled.value, journalled.usage);
       } catch {
-        // Redaction left the reply unreadable, so the call is made again.
+        // The reply is unreadable, say after redaction, so the call is made again.
       }
       const send = (tries: number): Promise<T> => slots.add(() => tryOnce(key, prompt, tries), { priority });
       return tryRepeatedly(

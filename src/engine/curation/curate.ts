@@ -52,11 +52,9 @@ export async function curateGroups(
   const calls = await Promise.all(
     groups.map(async (lessons) => {
       const key = `curator/${step}/${digest(...lessons.flat().map(({ source, quote }) => quote?.episode ?? source))}`;
-      return {
-        key,
-        lessons,
-        reply: await run.ask(key, curatorPrompt(round, lessons), PRIORITY).catch(keepCallFailure),
-      };
+      const basis = digest(...lessons.flat().map(({ insight }) => insight));
+      const prompt = { ...curatorPrompt(round, lessons), basis };
+      return { key, basis, lessons, reply: await run.ask(key, prompt, PRIORITY).catch(keepCallFailure) };
     }),
   );
   const answered = calls.flatMap(({ reply, ...call }) => (reply instanceof CallFailed ? [] : [{ ...call, ...reply }]));
@@ -83,7 +81,7 @@ export async function curateGroups(
   );
 
   const admissions = await learningStore.submit(
-    digest(String(step), ...answered.map(({ key }) => key)),
+    digest(String(step), ...answered.flatMap(({ key, basis }) => [key, basis])),
     async (latest, nextNumber) => [
       ...(await admit(submissions, latest, { ...limits, nextNumber, editBudget })),
       ...repeats,

@@ -1,6 +1,7 @@
 // The ACE loop.
 import { inBackground } from "../../base/background";
 import type { RunContext } from "../calls/context";
+import { basisOfTasks } from "../scoring/attempt";
 import { createEvaluator } from "../scoring/evaluate";
 import { announce } from "../scoring/measure";
 import type { DraftPlaybook } from "../ports";
@@ -38,7 +39,7 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
   for (const split of ["dev", "test", "train"] as const) await announce(run, split, tasks[split]);
   run.emit({ type: "phase", phase: "baseline" });
   const original = await run.remember("original", () => learningStore.fileText());
-  if ((await dev.isPerfect(original)) && !(await evolution.confirmPerfectDev())) {
+  if ((await dev.isPerfect(original)) && !(await run.remember("learn-anyway", () => evolution.confirmPerfectDev()))) {
     return { scores: { devBefore: summarise(await dev.score(original, 0)) }, declined: true };
   }
 
@@ -55,10 +56,12 @@ export async function evolve(run: RunContext, evolution: Evolution): Promise<Evo
     return { step, proposals, results: await dev.score(text, step, best.results) };
   }
   const checkpoints: Promise<Checkpoint>[] = [];
+  let basis = "";
   for (const step of steps) {
     const draftPlaybook = await trainer.learnFrom(step);
+    basis = basisOfTasks(run, step.tasks, basis);
     if (!step.scoresDev) continue;
-    const version = await run.remember(`version/${step.number}`, () => versionOf(draftPlaybook));
+    const version = await run.remember(`version/${step.number}`, () => versionOf(draftPlaybook), basis);
     checkpoints.push(inBackground(validate(step.number, version, [...checkpoints])));
   }
   const { firstScores, passed } = trainer.finish();

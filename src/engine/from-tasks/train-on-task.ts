@@ -1,6 +1,7 @@
 // One train task: attempt, reflect, and retry with the diagnosis.
 import { attemptTask, type ScoredAttempt } from "../scoring/attempt";
 import type { RunContext } from "../calls/context";
+import { digest } from "../../base/digest";
 import { CallFailed, keepCallFailure } from "../../base/errors";
 import type { DraftPlaybook, DraftBullet, Evidence, Vote } from "../ports";
 import { clip } from "../roles/blocks";
@@ -41,8 +42,9 @@ export async function trainOnTask(
     );
   const reflect = (round: number, attempt: ScoredAttempt): Promise<Reflection | CallFailed> => {
     const review = { task, attempt, used: used(attempt), expected, score: feedback(attempt) };
+    const basis = digest(JSON.stringify([attempt.trace, attempt.answer, attempt.check, expected, review.score]));
     return run
-      .ask(`${keyOf(round)}/reflector`, reflectorPrompt(review, maxEvidenceChars), priority)
+      .ask(`${keyOf(round)}/reflector`, { ...reflectorPrompt(review, maxEvidenceChars), basis }, priority)
       .catch(keepCallFailure);
   };
 

@@ -1,6 +1,7 @@
 // The AHE loop.
 import type { RunContext } from "../calls/context";
 import { CallFailed, keepCallFailure, ModelUnavailable } from "../../base/errors";
+import { basisOfTasks } from "../scoring/attempt";
 import { announce, publish } from "../scoring/measure";
 import { onSameTasks, type Results, type Score } from "../scoring/scores";
 import type { Task } from "../scoring/task";
@@ -37,6 +38,7 @@ export async function evolveHarness(
   });
   await announce(run, "dev", tasks);
   const measure = measureEdits(run, "dev", bounds);
+  const basis = basisOfTasks(run, tasks);
   const outcomes: EditResult[] = [];
   function record(outcome: EditResult): void {
     outcomes.push(outcome);
@@ -51,8 +53,10 @@ export async function evolveHarness(
 
   run.emit({ type: "phase", phase: "learning" });
   for (let iteration = 1; iteration <= iterations && current.measured.failures.size > 0; iteration++) {
-    const proposed = await run.remember(`edits/${iteration}`, () =>
-      evolve(run, bounds, current.edits, current.measured, outcomes, iteration),
+    const proposed = await run.remember(
+      `edits/${iteration}`,
+      () => evolve(run, bounds, current.edits, current.measured, outcomes, { iteration, basis }),
+      basis,
     );
     const edits = await admit(run, harness, proposed, record);
     for (const [index, edit] of edits.entries()) {
@@ -123,7 +127,7 @@ async function evolve(
   edits: Edit[],
   measured: Measurement,
   outcomes: EditResult[],
-  iteration: number,
+  { iteration, basis }: { iteration: number; basis: string },
 ): Promise<Edit[]> {
   const { editBudget, maxEvidenceChars: maxChars } = run.settings;
   const evidence = {
@@ -139,7 +143,7 @@ async function evolve(
       editBudget,
       maxChars,
     });
-    const reply = await run.ask(`curator/${iteration}/${key}`, prompt, 1).catch(keepCallFailure);
+    const reply = await run.ask(`curator/${iteration}/${key}`, { ...prompt, basis }, 1).catch(keepCallFailure);
     if (reply instanceof CallFailed) throw new ModelUnavailable(`The evolver's call failed. ${reply.message}`);
     return reply;
   }

@@ -2,6 +2,7 @@
 import type { ScoredAttempt } from "../scoring/attempt";
 import type { RunContext } from "../calls/context";
 import type { Split } from "../calls/events";
+import { digest } from "../../base/digest";
 import { CallFailed, keepCallFailure } from "../../base/errors";
 import { clip } from "../roles/blocks";
 import { describeDiagnosis, reflectorPrompt } from "../roles/reflector";
@@ -58,8 +59,9 @@ export async function reportsOn(run: RunContext, iteration: number, { failures }
       expected: task.target,
       score: attempt.score,
     };
+    const prompt = reflectorPrompt(review, run.settings.maxEvidenceChars);
     const diagnosis = await run
-      .ask(`dev/report-${iteration}/${task.key}`, reflectorPrompt(review, run.settings.maxEvidenceChars), 1)
+      .ask(`dev/report-${iteration}/${task.key}`, { ...prompt, basis: digest(prompt.user) }, 1)
       .catch(keepCallFailure);
     return diagnosis instanceof CallFailed ? [] : `Task ${task.id}\n${describeDiagnosis(diagnosis)}`;
   });

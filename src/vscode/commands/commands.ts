@@ -45,17 +45,17 @@ export function registerCommands(services: Services): vscode.Disposable {
   const commands: Record<string, (given: Argument) => unknown> = {
     evolve: async () => (await runs()).evolve(services),
     teach: async () => (await runs()).teach(services),
-    evaluate: async () => (await runs()).startRun(services, "evaluate"),
+    evaluate: async () => (await runs()).runOnTasks(services, "evaluate"),
     tidy: async () => (await runs()).tidy(services),
     prove: async (given) => (await import("../runs/proof-commands")).prove(services, at(given), given.key),
     mine: async () => (await import("../runs/proof-commands")).mine(services),
-    harness: async () => (await runs()).startRun(services, "harness"),
+    harness: async () => (await runs()).runOnTasks(services, "harness"),
     promote: async ({ line }) => (await runs()).promote(services, line),
     undoHarness: (given) =>
       change(at(given), async (project) =>
         (await import("../../app/proposals/harness-review")).undoHarness(project, given.key),
       ),
-    resume: async () => (await runs()).resumeRun(services),
+    resume: async ({ id }) => (await runs()).resume(services, id),
     stop: () => runner.stop(),
 
     acceptAll: (given) => change(at(given), (project) => withConsent((force) => acceptAny(project, "all", force))),

@@ -20,10 +20,21 @@ export function textUri(name: string, text: string): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query });
 }
 
+async function openText(name: string, text: string): Promise<vscode.TextDocument> {
+  const opened = await vscode.workspace.openTextDocument(textUri(name, text));
+  return vscode.languages.setTextDocumentLanguage(opened, "ace-text");
+}
+
+/** For text that arrives unasked, and so must not cover the editor that the user is in. */
+export async function showTextBeside(name: string, text: string, preserveFocus: boolean): Promise<void> {
+  const document = await openText(name, text);
+  const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+  await vscode.window.showTextDocument(document, shown?.viewColumn ?? vscode.ViewColumn.Beside, preserveFocus);
+}
+
 /** With `highlight` selected, where the text holds it. */
 export async function showText(name: string, text: string, highlight?: string): Promise<void> {
-  const opened = await vscode.workspace.openTextDocument(textUri(name, text));
-  const document = await vscode.languages.setTextDocumentLanguage(opened, "ace-text");
+  const document = await openText(name, text);
   const start = highlight ? document.getText().indexOf(highlight) : -1;
   const selection =
     start === -1

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { RunRequest } from "../../app/runs/plan";
+import { RUN_KINDS } from "../../app/runs/run-kinds";
 
 const GENERATORS = [
   { label: "Claude Code", description: "your installed CLI, in a throwaway copy", agent: "claude" },
@@ -8,10 +9,10 @@ const GENERATORS = [
   { label: "A model", description: "it answers in one call, with no tools", agent: "none" },
 ];
 
-/** Gives false if the user cancels. A harness takes effect only in an agent. */
+/** Gives false if the user cancels. */
 export async function chooseAgent(kind: RunRequest["kind"]): Promise<boolean> {
   const picked = await vscode.window.showQuickPick(
-    GENERATORS.filter(({ agent }) => kind !== "harness" || agent !== "none"),
+    GENERATORS.filter(({ agent }) => RUN_KINDS[kind].generator !== "agent" || agent !== "none"),
     { title: "ACE: Generator", placeHolder: "Who attempts the tasks?", ignoreFocusOut: true },
   );
   if (!picked) return false;

@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { commitsToMine, MINED_TASKS } from "../../app/runs/kinds/mine";
-import { planRun } from "../../app/runs/planner";
 import { PLAYBOOK } from "../../app/rules/verdicts";
 import { bulletKey } from "../../playbook/keys";
 import { plural } from "../../protocol/format";
 import { guessTestCommand } from "../../git/history";
 import { withoutIcons } from "../editor/markdown";
-import { runPlan, startRun } from "./run-commands";
+import { beginCommand } from "./front-end";
+import { runOnTasks } from "./run-commands";
 import type { Services } from "../commands/services";
 import type { Session } from "../workspace/session";
 
@@ -38,43 +38,31 @@ async function pickSubject(session: Session): Promise<string | undefined> {
 
 export async function prove(services: Services, session: Session, key?: string): Promise<void> {
   const subject = key ?? (await pickSubject(session));
-  if (subject) await startRun(services, "prove", { subject });
+  if (subject) await runOnTasks(services, "prove", subject);
 }
 
 export async function mine(services: Services): Promise<void> {
   const title = "ACE: Create Tasks from Git History";
-  let root = "";
-  const end = await runPlan(services, async (session, project) => {
-    ({ root } = project);
-    await commitsToMine(project);
-    const ask = (prompt: string, value?: string): Thenable<string | undefined> =>
-      vscode.window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
-    const command = await ask(
-      "The command that runs the tests. {files} stands for a commit's test files.",
-      await guessTestCommand(root),
-    );
-    const setup = command
-      ? await ask("A command that installs what they need. Leave it empty to copy node_modules.")
-      : undefined;
-    if (setup === undefined) return undefined;
-    const plan = await planRun(project, {
-      kind: "mine",
-      source: { command, setup: setup.trim() || undefined },
-      settings: session.settings,
-      votesOnly: false,
-    });
-    const start = {
-      label: "$(play) Start",
-      description: `up to ${plural(plan.calls, "model call")}`,
-      detail: plan.summary,
-    };
-    return (
-      (await vscode.window.showQuickPick([start], {
-        title,
-        placeHolder: plan.notes.join(" "),
-        ignoreFocusOut: true,
-      })) && plan
-    );
+  const { session, request, start } = beginCommand(services);
+  const project = await session.requireProject();
+  const { root } = project;
+  await commitsToMine(project);
+  const ask = (prompt: string, value?: string): Thenable<string | undefined> =>
+    vscode.window.showInputBox({ title, prompt, value, ignoreFocusOut: true });
+  const command = await ask(
+    "The command that runs the tests. {files} stands for a commit's test files.",
+    await guessTestCommand(root),
+  );
+  const setup = command
+    ? await ask("A command that installs what they need. Leave it empty to copy node_modules.")
+    : undefined;
+  if (setup === undefined) return;
+  const end = await start(request("mine", { command, setup: setup.trim() || undefined }), {
+    async review({ calls, summary, notes }) {
+      const row = { label: "$(play) Start", description: `up to ${plural(calls, "model call")}`, detail: summary };
+      const options = { title, placeHolder: notes.join(" "), ignoreFocusOut: true };
+      return (await vscode.window.showQuickPick([row], options)) ? "start" : "cancel";
+    },
   });
   if (end?.outcome === "completed") await vscode.window.showTextDocument(vscode.Uri.file(join(root, MINED_TASKS)));
 }

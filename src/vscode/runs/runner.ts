@@ -1,14 +1,10 @@
 // The one run that a window can have going.
 import * as vscode from "vscode";
+import type { RunControls } from "../../app/runs/front-end";
 import { UserError } from "../../base/errors";
 import type { LiveRun } from "../../protocol/views";
 import type { Session } from "../workspace/session";
 import { throttled } from "../workspace/timing";
-
-export interface RunControls {
-  signal: AbortSignal;
-  onProgress(view: () => LiveRun): void;
-}
 
 export class Runner implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();

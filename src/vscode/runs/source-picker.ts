@@ -5,6 +5,7 @@ import type { RunRequest } from "../../app/runs/plan";
 import type { Project } from "../../app/project/project";
 import { countUnread, findChatLogs, findConversations } from "../../app/runs/conversations/find";
 import { readThemes } from "../../app/runs/conversations/themes";
+import { RUN_KINDS } from "../../app/runs/run-kinds";
 import { messageOf } from "../../base/errors";
 import { plural } from "../../protocol/format";
 import { nameIn } from "../../app/project/instruction-file";
@@ -12,17 +13,15 @@ import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } 
 
 type Choice = Pick<RunRequest, "kind" | "source">;
 
-interface Item extends vscode.QuickPickItem {
+export interface SourceItem extends vscode.QuickPickItem {
   /** It has nothing new, or cannot be read. */
   isSpent?: boolean;
   choose(): Choice | Promise<Choice | undefined>;
 }
 
-export const onlyScores = (kind: RunRequest["kind"]): boolean => kind === "evaluate" || kind === "prove";
-
 export function sourceLabel({ kind, source }: Choice): string {
-  if (kind === "study") return source.log ? basename(source.log) : "your agent conversations";
-  return filesOf(onlyScores(kind) ? { test: fileToScore(source) } : source)
+  if (filesOf(source).length === 0) return source.log ? basename(source.log) : "your agent conversations";
+  return filesOf(RUN_KINDS[kind].onlyScores ? { test: fileToScore(source) } : source)
     .map((path) => basename(path))
     .join(", ");
 }
@@ -36,10 +35,10 @@ async function browse(root: string, filters: Record<string, string[]>): Promise<
 export const whileLooking = <T>(work: () => Promise<T>): Thenable<T> =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Looking for conversations" }, work);
 
-async function conversationItems(project: Project): Promise<Item[]> {
+async function conversationItems(project: Project): Promise<SourceItem[]> {
   const { root } = project;
   const { read } = await readThemes(project);
-  async function itemFor(label: string, log?: string): Promise<Item[]> {
+  async function itemFor(label: string, log?: string): Promise<SourceItem[]> {
     const choose = (): Choice => ({ kind: "study", source: { log } });
     try {
       const found = await findConversations(root, { log });
@@ -58,24 +57,30 @@ async function conversationItems(project: Project): Promise<Item[]> {
   return items;
 }
 
-/** With `takeOnlyOne`, a workspace that has exactly one source, with something in it, is not asked. */
+interface Offer {
+  /** A workspace that has exactly one source, with something in it, is not asked. */
+  takeOnlyOne?: boolean;
+  /** Rows that go above the sources. With any, the user is always asked. */
+  first?: SourceItem[];
+}
+
 export async function pickSource(
   project: Project,
   wanted: RunRequest["kind"],
-  takeOnlyOne: boolean,
+  { takeOnlyOne, first = [] }: Offer = {},
 ): Promise<Choice | undefined> {
   const { root } = project;
-  const learns = wanted === "evolve" || wanted === "study";
+  const { learns } = RUN_KINDS[wanted];
   const kind = learns ? "evolve" : wanted;
-  const taskItems = (await findTaskSources(root)).map((source): Item => ({
+  const taskItems = (await findTaskSources(root)).map((source): SourceItem => ({
     label: `$(checklist) ${sourceLabel({ kind, source })}`,
     description: nameIn(root, dirname(filesOf(source)[0]!)),
     choose: () => ({ kind, source }),
   }));
   const found = [...(learns ? await whileLooking(() => conversationItems(project)) : []), ...taskItems];
-  if (takeOnlyOne && found.length === 1 && !found[0]!.isSpent) return found[0]!.choose();
+  if (takeOnlyOne && first.length === 0 && found.length === 1 && !found[0]!.isSpent) return found[0]!.choose();
 
-  const pickTasks: Item = {
+  const pickTasks: SourceItem = {
     label: "$(folder-opened) Pick a task file…",
     detail: "JSONL, JSON, CSV or YAML, with a question and a target for each task",
     choose: () =>
@@ -83,18 +88,18 @@ export async function pickSource(
         path ? { kind, source: await sourceAround(path) } : undefined,
       ),
   };
-  const pickLog: Item = {
+  const pickLog: SourceItem = {
     label: "$(folder-opened) Pick a chat log…",
     detail: "JSONL of your own product's conversations, with optional feedback",
     choose: () =>
       browse(root, { "Chat logs": ["jsonl"] }).then((log) => (log ? { kind: "study", source: { log } } : undefined)),
   };
-  const teach: Item = {
+  const teach: SourceItem = {
     label: "$(mortar-board) Teach a rule…",
     detail: "Type a note, and get a proposal",
     choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.teach")),
   };
-  const mine: Item = {
+  const mine: SourceItem = {
     label: "$(git-commit) Create tasks from git history…",
     detail: "From commits that changed both source and tests",
     choose: () => Promise.resolve(void vscode.commands.executeCommand("ace.mine")),
@@ -104,7 +109,7 @@ export async function pickSource(
       ? "What should ACE work from?"
       : `No ${learns ? "agent conversations or " : ""}task files were found for this workspace`;
   return (
-    await vscode.window.showQuickPick([...found, pickTasks, mine, ...(learns ? [pickLog, teach] : [])], {
+    await vscode.window.showQuickPick([...first, ...found, pickTasks, mine, ...(learns ? [pickLog, teach] : [])], {
       title: "ACE: Source",
       placeHolder,
     })

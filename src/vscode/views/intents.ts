@@ -40,6 +40,8 @@ export async function carryOut(
       return (await import("../commands/rule-commands")).acceptElsewhere(session, intent.key, intent.file);
     case "promote":
       return void vscode.commands.executeCommand("ace.promote", { line: intent.line });
+    case "resume":
+      return void vscode.commands.executeCommand("ace.resume", { id: intent.id });
     case "prove":
       return void vscode.commands.executeCommand("ace.prove", { key: intent.key });
     case "retire":

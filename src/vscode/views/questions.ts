@@ -2,45 +2,51 @@
 import * as vscode from "vscode";
 import type { Answer, OpenQuestion, Question } from "../../protocol/messages";
 
-const CANCELLED: Answer = { choice: "cancel", checked: [] };
+/** The questions of one command, asked one after another. */
+export interface Dialogue {
+  /** The user has moved on to another command, so a late answer must not start anything. */
+  isOver(): boolean;
+  /** Gives undefined if the question is withdrawn. Once answered, it stays in view as busy until `withdraw`. */
+  ask(question: Question): Promise<Answer | undefined>;
+  withdraw(): void;
+}
 
 export class Questions implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  /** It stays in view between an answer and the next asking, as while a preview is made. */
   open?: OpenQuestion;
-  private resolve?: (answer: Answer) => void;
+  private current?: Dialogue;
+  private resolve?: (answer?: Answer) => void;
   private asked = 0;
 
-  /** Runs `dialogue`, which may ask again and again. Once it is dismissed, every answer is a cancellation. */
-  async hold<T>(dialogue: (ask: (question: Question) => Promise<Answer>) => Promise<T>): Promise<T | undefined> {
-    this.dismiss();
-    const id = this.asked;
-    const isCurrent = (): boolean => this.asked === id;
-    void vscode.commands.executeCommand("ace.sidebar.focus");
-    try {
-      const result = await dialogue((question) => {
-        if (!isCurrent()) return Promise.resolve(CANCELLED);
-        this.show({ ...question, id, isBusy: false });
-        return new Promise((resolve) => (this.resolve = resolve));
-      });
-      return isCurrent() ? result : undefined;
-    } finally {
-      if (isCurrent()) this.dismiss();
-    }
+  /** Ends the dialogue before it. */
+  begin(): Dialogue {
+    this.withdraw();
+    const dialogue: Dialogue = {
+      isOver: () => this.current !== dialogue,
+      ask: (question) => (dialogue.isOver() ? Promise.resolve(undefined) : this.ask(question)),
+      withdraw: () => void (dialogue.isOver() || this.withdraw()),
+    };
+    return (this.current = dialogue);
   }
 
+  /** An answer counts once, and only for the question that the user saw. */
   answer(id: number, answer: Answer): void {
     if (this.open?.id !== id || this.open.isBusy) return;
     this.show({ ...this.open, isBusy: true });
     this.resolve?.(answer);
   }
 
-  /** A late click must not start a run that the user has moved on from. */
-  dismiss(): void {
-    this.asked++;
-    this.resolve?.(CANCELLED);
-    this.show(undefined);
+  private ask(question: Question): Promise<Answer | undefined> {
+    // A question from a run comes at any moment, and must not take the keys that the user is typing elsewhere.
+    if (!this.open) void vscode.commands.executeCommand("ace.sidebar.focus", { preserveFocus: question.interrupts });
+    this.show({ ...question, id: ++this.asked, isBusy: false });
+    return new Promise((resolve) => (this.resolve = resolve));
+  }
+
+  private withdraw(): void {
+    this.resolve?.();
+    if (this.open) this.show(undefined);
   }
 
   private show(question?: OpenQuestion): void {
@@ -49,7 +55,8 @@ export class Questions implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.dismiss();
+    this.current = undefined;
+    this.withdraw();
     this.changed.dispose();
   }
 }

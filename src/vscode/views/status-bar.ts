@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { playbookTokens } from "../../playbook/measure";
 import { grouped, plural } from "../../protocol/format";
-import { describePhase } from "../../protocol/run-wording";
 import type { Runner } from "../runs/runner";
 import { pendingCount } from "../workspace/session";
 import type { Sessions } from "../workspace/sessions";
@@ -14,8 +13,10 @@ export function registerStatusBar(sessions: Sessions, runner: Runner): vscode.Di
   function update(): void {
     const current = sessions.active?.current;
     if (runner.live) {
-      item.text = `$(sync~spin) ACE ${Math.floor(runner.live.done * 100)}%`;
-      item.tooltip = describePhase(runner.live);
+      item.text = runner.live.isWaiting
+        ? "$(question) ACE waits for you"
+        : `$(sync~spin) ACE ${Math.floor(runner.live.done * 100)}%`;
+      item.tooltip = runner.live.activity;
     } else if (current?.state === "ready") {
       const { playbook } = current.projectState;
       const pending = pendingCount(current);

@@ -1,5 +1,6 @@
 // What the palette, the menus and the walkthrough ask about, so that they offer only what can be done now.
 import * as vscode from "vscode";
+import { unfinishedRuns } from "../../app/runs/past-runs";
 import { pendingCount } from "./session";
 import type { Sessions } from "./sessions";
 
@@ -15,6 +16,7 @@ export function registerContextKeys(sessions: Sessions): vscode.Disposable {
       hasProposals: pendingCount(current),
       hasVotes: projectState?.unsaved.size,
       hasRuns: projectState?.ledger.runs.size,
+      canResume: projectState && unfinishedRuns(projectState).length,
       inInstructionFile: editor && sessions.ownerOf(editor.document),
     };
     for (const [key, value] of Object.entries(keys)) {
