@@ -1,6 +1,9 @@
-import { access, constants, readFile, stat } from "node:fs/promises";
+import { randomBytes } from "node:crypto";
+import { access, constants, readdir, readFile, realpath, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { UserError } from "./errors";
+import { isRunning } from "./processes";
 
 export const MAX_INSTRUCTION_MB = 16;
 export const MAX_TASK_FILE_MB = 64;
@@ -31,6 +34,18 @@ export async function readText(path: string, maxMegabytes: number): Promise<stri
   throw new UserError(`${path} is not UTF-8 text. Save it with the UTF-8 encoding.`);
 }
 
+/** Named for its process, so that a write under way can be told from one that was killed. */
+const tempPathFor = (path: string): string =>
+  `${path}.tmp-${String(process.pid).padStart(10, "0")}${randomBytes(3).toString("hex")}`;
+
+/** The first release put the time where the process id is, so its leftovers go too. */
+async function clearKilledWrites(path: string): Promise<void> {
+  for (const entry of await readdir(dirname(path), { withFileTypes: true })) {
+    const [, name, pid] = /^(.*)\.tmp-(\d{10})[\da-f]{6}$/.exec(entry.name) ?? [];
+    if (name === basename(path) && entry.isFile() && !isRunning(Number(pid))) await rm(join(dirname(path), entry.name));
+  }
+}
+
 export async function replaceFile(path: string, text: string): Promise<void> {
   // A rename would replace a read-only file without complaint. Root, as in many containers, passes any access check.
   const mayWrite = await access(path, constants.W_OK).then(
@@ -38,7 +53,9 @@ export async function replaceFile(path: string, text: string): Promise<void> {
     () => false,
   );
   if (!mayWrite || ((await stat(path)).mode & ANY_WRITE_BIT) === 0) throw new UserError(`${path} is read-only.`);
+  // A leftover that cannot be removed is no reason to refuse the write.
+  await clearKilledWrites(await realpath(path)).catch(() => undefined);
   const { writeFile } = await import("atomically");
   // Given a string, the library would not notice a short write on a full disk.
-  await writeFile(path, Readable.from([text]));
+  await writeFile(path, Readable.from([text]), { tmpCreate: tempPathFor });
 }

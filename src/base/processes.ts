@@ -1,0 +1,8 @@
+export function isRunning(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    // Another user's process cannot be signalled.
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
