@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../base/errors";
 import { holdsSecret } from "../../secrets/redact";
 import { MCP_PATH, SETTINGS_PATH } from "./components";
+import { withEntry, withoutEntry } from "./json-entries";
 
 type Json = Record<string, unknown>;
 
@@ -10,8 +11,9 @@ const OUR_KEYS: Partial<Record<string, string>> = { [SETTINGS_PATH]: "hooks", [M
 
 export const isShared = (path: string): boolean => Object.hasOwn(OUR_KEYS, path);
 
-const asObject = (value: unknown): Json =>
-  value && typeof value === "object" && !Array.isArray(value) ? (value as Json) : {};
+const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const asObject = (value: unknown): Json => (isObject(value) ? value : {});
 
 function parse(path: string, text = ""): Json {
   try {
@@ -21,9 +23,15 @@ function parse(path: string, text = ""): Json {
   }
 }
 
-function write(settings: Json, like = "\n"): string {
-  const text = JSON.stringify(settings, null, /^[ \t]+/m.exec(like)?.[0] ?? 2) + (like.endsWith("\n") ? "\n" : "");
-  return like.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+const write = (settings: Json): string => `${JSON.stringify(settings, null, 2)}\n`;
+
+/** An entry can only go where the file has nothing yet, or has the kind of value that the agent reads. */
+function assertHasRoom(path: string, text: string | undefined, names: string[]): void {
+  const key = OUR_KEYS[path]!;
+  const { [key]: ours = {} } = parse(path, text);
+  const isList = (name: string): boolean => !Object.hasOwn(asObject(ours), name) || Array.isArray(asObject(ours)[name]);
+  if (!/^\s*(?:\{|$)/.test(text ?? "") || !isObject(ours) || (path !== MCP_PATH && !names.every(isList)))
+    throw new UserError(`"${key}" in ${path} is not in the form that the agent reads, so nothing can be added to it.`);
 }
 
 /** All that a model sees of the file. */
@@ -47,30 +55,38 @@ export function additionsIn(path: string, current: string | undefined, proposed:
       );
     return fresh.length > 0 ? [[name, fresh]] : [];
   });
+  assertHasRoom(
+    path,
+    current,
+    entries.map(([name]) => name),
+  );
   return write({ [key]: Object.fromEntries(entries) });
 }
 
-/** Gives `current` itself if it has them all. */
-export function withAdditions(path: string, current: string | undefined, additions: string): string | undefined {
-  const key = OUR_KEYS[path]!;
-  const fresh = Object.entries(asObject(parse(path, additionsIn(path, current, additions))[key]));
-  if (fresh.length === 0) return current;
-  const settings = parse(path, current);
-  const ours = asObject(settings[key]);
-  const merged = fresh.map(
-    ([name, value]) => [name, path === MCP_PATH ? value : [ours[name] ?? [], value].flat()] as const,
+/** Each server or hook of `additions`, with its place in the file. */
+function entriesOf(path: string, additions: string): { at: string[]; key?: string; value: unknown }[] {
+  const ours = OUR_KEYS[path]!;
+  return Object.entries(asObject(parse(path, additions)[ours])).flatMap(([name, value]) =>
+    path === MCP_PATH
+      ? [{ at: [ours], key: name, value }]
+      : [value].flat().map((hook) => ({ at: [ours, name], value: hook })),
   );
-  return write({ ...settings, [key]: { ...ours, ...Object.fromEntries(merged) } }, current);
 }
 
-/** Gives undefined if nothing else is left. */
+/** Gives `current` itself if it has them all. */
+export const withAdditions = (path: string, current: string | undefined, additions: string): string | undefined =>
+  entriesOf(path, additionsIn(path, current, additions)).reduce(
+    (text, { at, key, value }) => withEntry(text, at, key, value),
+    current,
+  );
+
+/** Gives the text as it was before `withAdditions`, which is undefined if that made the file. */
 export function withoutAdditions(path: string, current: string | undefined, additions: string): string | undefined {
-  const key = OUR_KEYS[path]!;
-  const [settings, added] = [parse(path, current), asObject(parse(path, additions)[key])];
-  const left = Object.entries(asObject(settings[key])).flatMap(([name, value]): [string, unknown][] => {
-    const kept = [value].flat().filter((entry) => ![added[name]].flat().some((ours) => isDeepStrictEqual(ours, entry)));
-    return kept.length > 0 ? [[name, path === MCP_PATH ? value : kept]] : [];
-  });
-  const rest = { ...settings, [key]: left.length > 0 ? Object.fromEntries(left) : undefined };
-  return Object.values(rest).some((value) => value !== undefined) ? write(rest, current) : undefined;
+  // A text that is not valid JSON is refused, not guessed at.
+  parse(path, current);
+  return entriesOf(path, additions).reduceRight(
+    (text, { at, key, value }) =>
+      text && withoutEntry(text, at, (found, name) => name === key && isDeepStrictEqual(found, value)),
+    current,
+  );
 }
