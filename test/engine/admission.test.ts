@@ -8,8 +8,6 @@ const FILE = `# Rules\n\n- Never push to main. Ask first.\n\n${region("[err-0000
 
 test.each([
   [{ content: "" }, /no text/],
-  [{ content: null }, /no text/],
-  [{ content: { text: "A." } }, /no text/],
   [{ type: "DELETE", content: "A." }, /only ADD/],
   ["use `npm`", /repeats err-00001/],
   ["Never push to main.", /own instructions/],

@@ -43,3 +43,11 @@ test("each role's schema is what providers have been sent, to the byte", async (
   const lines = Object.entries(prompts).map(([name, { schema }]) => `${name}: ${JSON.stringify(schema)}\n`);
   await expect(lines.join("")).toMatchFileSnapshot("../fixtures/reply-schemas.txt");
 });
+
+test("a reply that ignores the schema is still read, and what is no text is empty", () => {
+  const operations = [{ type: "DELETE", content: null, sources: ["2", "x"] }, { content: { text: "A." } }, 7];
+  expect(curator([]).read(JSON.stringify({ operations })).operations).toEqual([
+    { type: "DELETE", section: "", content: "", sources: [2] },
+    ...Array(2).fill({ type: "", section: "", content: "", sources: [] }),
+  ]);
+});

@@ -1,8 +1,9 @@
 // From a choice of model to one that can be called.
+import * as z from "zod/mini";
 import { withRun } from "../../engine/calls/context";
 import { ModelUnavailable } from "../../base/errors";
 import type { Embed, Model, Role } from "../../engine/ports";
-import { objectOf, STRING } from "../../engine/roles/reply";
+import { schemaOf } from "../../engine/roles/reply";
 import { readSettings } from "../../engine/settings";
 import { OPENAI_BASE_URL, type ModelNames } from "../../models/choice";
 
@@ -57,7 +58,7 @@ export async function testConnection(model: Model, role: Role, signal: AbortSign
     role,
     system: "Reply with one JSON object.",
     user: 'Reply with {"status": "ok"}.',
-    schema: objectOf({ status: STRING }),
+    schema: schemaOf(z.object({ status: z.string() })),
     read: String,
   };
   const ports = {

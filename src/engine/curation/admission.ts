@@ -112,10 +112,7 @@ function toDraft({ section, content, evidence, counts, replaces }: Submission, {
       sections.map(({ title }) => title),
       counts && toInertText(section),
     ),
-    content:
-      typeof content === "string"
-        ? redactSecrets(counts ? toInertBlock(content) : toInertText(clip(content, 10 * MAX_BULLET_CHARS)))
-        : "",
+    content: redactSecrets(counts ? toInertBlock(content) : toInertText(clip(content, 10 * MAX_BULLET_CHARS))),
     evidence: [...evidence],
     counts,
     replaces,

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import type { Prompt } from "../calls/caller";
 import { blocks } from "../roles/blocks";
-import { arrayOf, looseList, looseText, objectOf, readReply, STRING } from "../roles/reply";
+import { looseList, looseName, looseText, offering, readReply, schemaOf } from "../roles/reply";
 import { redactSecrets } from "../../secrets/redact";
 import { placesOf, type Files, type Layout } from "./components";
 import type { Manifest } from "./edits";
@@ -30,41 +30,22 @@ Reply with one JSON object:
 const CLAUDE_FORMATS = `A skill is .claude/skills/NAME/SKILL.md, and a sub-agent is .claude/agents/NAME.md. Each starts with front matter that has a name and a description.
 A hook takes two edits: a script in .claude/hooks/, and .claude/settings.json with {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "node .claude/hooks/NAME.js"}]}]}}. The script gets JSON with tool_name and tool_input on stdin. It blocks the call by exiting with 2, and the agent reads its stderr.`;
 
-const SCHEMA = objectOf({
-  read: arrayOf(STRING),
-  edits: arrayOf(
-    objectOf({
-      component: STRING,
-      change_type: { type: "string", enum: ["new_file", "modify", "delete"] },
-      content: STRING,
-      failure_pattern_addressed: STRING,
-      predicted_task_fixes: arrayOf(STRING),
-      predicted_regressions: arrayOf(STRING),
-      constraint_level: { type: "string", enum: LEVELS },
-      rationale: STRING,
-    }),
-  ),
-});
-
 const ids = looseList(z.coerce.string());
 
 const Reply = z.object({
   read: looseList(z.string()),
   edits: looseList(
     z.object({
-      component: z.pipe(
-        z.string(),
-        z.transform((path) => path.trim().replace(/^\.\//, "")),
+      component: z.string().check(
+        z.trim(),
+        z.overwrite((path) => path.replace(/^\.\//, "")),
       ),
-      change_type: z.catch(
-        z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["new_file", "modify", "delete"])),
-        "modify",
-      ),
+      change_type: z.catch(z.pipe(looseName, z.enum(["new_file", "modify", "delete"])), "modify"),
       content: looseText,
       failure_pattern_addressed: looseText,
       predicted_task_fixes: ids,
       predicted_regressions: ids,
-      constraint_level: looseText,
+      constraint_level: offering(LEVELS, looseText),
       rationale: looseText,
     }),
   ),
@@ -96,7 +77,7 @@ export function evolverPrompt({
     role: "curator",
     system: `${role(editBudget)}\n\n${blocks({ places, formats: layout.isForCodingAgent ? CLAUDE_FORMATS : undefined })}`,
     user: redactSecrets(`${blocks({ harness: shown.join("\n\n") }, 2 * maxChars)}\n${blocks(evidence, maxChars)}`),
-    schema: SCHEMA,
+    schema: schemaOf(Reply),
     read: (text) => readReply(text, "edits", Reply),
   };
 }

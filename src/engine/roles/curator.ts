@@ -11,7 +11,7 @@ import type { DraftPlaybook } from "../ports";
 import type { Settings } from "../settings";
 import { blocks, clip } from "./blocks";
 import { describeDiagnosis } from "./reflector";
-import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
+import { bulletId, looseInteger, looseList, looseText, offering, readReply, schemaOf } from "./reply";
 
 const RECENT_REJECTIONS = 4;
 
@@ -39,34 +39,22 @@ Reply with one JSON object:
 - "operations": a list, which may be empty, of {"type": "ADD", "section": a name from <sections>, "content": the bullet, "sources": the numbers of the diagnoses behind it}.
 - "repeats": a list, which may be empty, of {"id": a bullet in <playbook>, "sources": the numbers of the diagnoses that teach what it already says}.`;
 
-const ADDITIONS = {
-  reasoning: STRING,
-  operations: arrayOf(
-    objectOf({
-      type: { type: "string", enum: ["ADD"] },
-      section: STRING,
-      content: STRING,
-      sources: arrayOf({ type: "integer" }),
-    }),
-  ),
-};
-const REPEATS = { repeats: arrayOf(objectOf({ id: STRING, sources: arrayOf({ type: "integer" }) })) };
-
 const Operation = z.catch(
   z.object({
-    type: looseText,
+    type: offering(["ADD"], looseText),
     section: looseText,
-    content: z.optional(z.unknown()),
-    sources: looseList(z.coerce.number()),
+    content: z.catch(z.string(), ""),
+    sources: looseList(looseInteger),
   }),
-  { type: "", section: "", sources: [] },
+  { type: "", section: "", content: "", sources: [] },
 );
 
 export type Operation = z.output<typeof Operation>;
 
-const Reply = z.object({
-  operations: z.array(Operation),
-  repeats: looseList(z.object({ id: bulletId, sources: looseList(z.coerce.number()) })),
+const Additions = z.object({ reasoning: looseText, operations: z.array(Operation) });
+
+const Reply = z.extend(Additions, {
+  repeats: looseList(z.object({ id: bulletId, sources: looseList(looseInteger) })),
 });
 
 export type Curation = z.output<typeof Reply>;
@@ -123,7 +111,7 @@ export function curatorPrompt(
       .filter(Boolean)
       .join("\n"),
     // With no bullet to repeat, a small model files its new ones there.
-    schema: objectOf({ ...ADDITIONS, ...(draftPlaybook.playbook.bullets.length > 0 && REPEATS) }),
+    schema: schemaOf(draftPlaybook.playbook.bullets.length > 0 ? Reply : Additions),
     read: (text) => readReply(text, "operations", Reply),
   };
 }

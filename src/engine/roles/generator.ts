@@ -4,7 +4,7 @@ import type { Checked, Usage } from "../ports";
 import { withRecent } from "../../base/recent";
 import type { Task } from "../scoring/task";
 import { blocks } from "./blocks";
-import { arrayOf, bulletId, looseList, looseText, objectOf, readReply, STRING } from "./reply";
+import { bulletId, looseList, looseText, readReply, schemaOf } from "./reply";
 
 export interface Attempt {
   trace: string;
@@ -26,8 +26,6 @@ Reply with one JSON object:
 
 const systemOf = withRecent(4, (instructions) => `${instructions.replace(/^\uFEFF/, "").trimEnd()}\n\n${REPLY_FORMAT}`);
 
-const SCHEMA = objectOf({ reasoning: STRING, bullet_ids: arrayOf(STRING), final_answer: STRING });
-
 const Reply = z.object({
   reasoning: looseText,
   bullet_ids: looseList(bulletId),
@@ -44,7 +42,7 @@ export function generatorPrompt(instructions: string, task: Task, advice?: strin
     role: "generator",
     system: systemOf(instructions),
     user: taskText(task, advice),
-    schema: SCHEMA,
+    schema: schemaOf(Reply),
     read(text, usage) {
       const reply = readReply(text, "final_answer", Reply);
       const mentioned = reply.reasoning.match(/\b[a-z]{1,10}-\d{5,9}\b/g) ?? [];

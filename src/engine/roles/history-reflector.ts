@@ -10,7 +10,7 @@ import type { RecurringFailure } from "../from-conversations/ports";
 import { cite, THEME_KINDS, type Citation, type Theme } from "../from-conversations/themes";
 import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
-import { arrayOf, bulletId, looseList, looseName, looseNumbers, looseText, objectOf, readReply, STRING } from "./reply";
+import { bulletId, looseName, looseNumber, looseNumbers, looseText, readReply, schemaOf } from "./reply";
 
 const KINDS = [...THEME_KINDS, "ignored"] as const;
 /** Of the room in a prompt. */
@@ -46,27 +46,16 @@ Reply with one JSON object, {"themes": [...]}, each with:
 - "id": the rule in <instructions> for "ignored" and "outdated", or the line of <known_themes> that it continues or reverses, or else "".
 - "look": the number of one message that cannot be understood without seeing what the agent did, or else 0. Few themes need one.`;
 
-const SCHEMA = objectOf({
-  themes: arrayOf(
-    objectOf({
-      lesson: STRING,
-      kind: { type: "string", enum: KINDS },
-      messages: arrayOf({ type: "integer" }),
-      id: STRING,
-      look: { type: "integer" },
-    }),
-  ),
-});
-
 const Named = z.object({
   lesson: looseText,
   kind: z.catch(z.pipe(looseName, z.enum(KINDS)), "request"),
   messages: looseNumbers,
   id: z.catch(bulletId, ""),
-  look: looseNumbers,
+  look: looseNumber,
 });
 
-const Reply = z.object({ themes: z.array(z.unknown()) });
+/** A theme that cannot be read stays in the list, so that it counts against the reply. */
+const Reply = z.object({ themes: z.array(z.catch(Named, () => Named.parse({}))) });
 
 export type SurveyItem = Message | RecurringFailure;
 
@@ -109,19 +98,17 @@ function layOut(items: SurveyItem[], room: number): { conversations: string; fai
 
 function readFindings(reply: string, items: SurveyItem[], find: (id: string) => Partial<Finding>): Finding[] {
   const { themes } = readReply(reply, "themes", Reply);
-  const findings = looseList(Named)
-    .parse(themes)
-    .flatMap(({ lesson, kind, messages, id, look }): Finding[] => {
-      const citations = messages.flatMap((number) =>
-        [items[number - 1] ?? []].flat().map((message, index) => ({
-          ...cite(message, lesson),
-          ...(look[0] === number && index === 0 && { needsContext: true }),
-        })),
-      );
-      return lesson.trim() && citations.length > 0
-        ? [{ kind, lesson: clip(lesson.trim(), 500), citations, ...find(id) }]
-        : [];
-    });
+  const findings = themes.flatMap(({ lesson, kind, messages, id, look }): Finding[] => {
+    const citations = messages.flatMap((number) =>
+      [items[number - 1] ?? []].flat().map((message, index) => ({
+        ...cite(message, lesson),
+        ...(look === number && index === 0 && { needsContext: true }),
+      })),
+    );
+    return lesson.trim() && citations.length > 0
+      ? [{ kind, lesson: clip(lesson.trim(), 500), citations, ...find(id) }]
+      : [];
+  });
   if (findings.length * 2 >= themes.length) return findings;
   throw new MalformedReply("Most themes in the reply had no lesson, or cited no message.", { permanent: true });
 }
@@ -148,7 +135,7 @@ export function surveyJob(briefing: Briefing, known: Theme[], fromStrangers: boo
       role: "reflector",
       system: `${fromStrangers ? FROM_STRANGERS : FROM_THE_USER}\n${FOR_ALL}\n\n${blocks({ instructions, known_themes: textOf(shown) })}`,
       user: evidence,
-      schema: SCHEMA,
+      schema: schemaOf(Reply),
       read: (reply) => ({
         findings: readFindings(reply, items, createFinder()),
         sawAllThemes: shown.length === themes.length,

@@ -6,7 +6,7 @@ import type { Evidence } from "../ports";
 import type { Task } from "../scoring/task";
 import { blocks } from "./blocks";
 import type { Attempt } from "./generator";
-import { arrayOf, bulletId, looseList, looseName, looseText, objectOf, readReply, STRING } from "./reply";
+import { bulletId, looseList, looseName, looseText, offering, readReply, schemaOf } from "./reply";
 
 export type Diagnosis = Pick<Evidence, "mistake" | "cause" | "approach" | "insight">;
 
@@ -30,25 +30,18 @@ const FOR_AGENTS = `This assistant is a coding agent, and <reasoning> is a trace
 
 const MAX_CONTRASTED_CHARS = 200;
 
-const DIAGNOSIS_SCHEMA = {
-  error_identification: STRING,
-  root_cause_analysis: STRING,
-  correct_approach: STRING,
-  key_insight: STRING,
-};
-
-const TAG = objectOf({ id: STRING, tag: { type: "string", enum: ["helpful", "harmful", "neutral"] } });
-const SCHEMA = objectOf({ ...DIAGNOSIS_SCHEMA, bullet_tags: arrayOf(TAG) });
-
-const ReflectorReply = z.object({
+const Untagged = z.object({
   error_identification: looseText,
   root_cause_analysis: looseText,
   correct_approach: looseText,
   key_insight: looseText,
-  bullet_tags: looseList(z.object({ id: bulletId, tag: looseName })),
 });
 
-const toReflection = (reply: z.output<typeof ReflectorReply>): Reflection => ({
+const Reply = z.extend(Untagged, {
+  bullet_tags: looseList(z.object({ id: bulletId, tag: offering(["helpful", "harmful", "neutral"], looseName) })),
+});
+
+const toReflection = (reply: z.output<typeof Reply>): Reflection => ({
   mistake: reply.error_identification,
   cause: reply.root_cause_analysis,
   approach: reply.correct_approach,
@@ -101,13 +94,13 @@ export function reflectorPrompt(review: AttemptToReview, maxChars: number): Prom
   // Without counts, so that the prefix stays in the provider's cache from batch to batch.
   const playbook = blocks({ playbook: used.map(({ id, content }) => `[${id}] ${content}`).join("\n") || "(empty)" });
   // Given a list to fill, a small model invents bullets.
-  const [brief, schema] = used.length > 0 ? [`${SYSTEM}\n${TAGS}`, SCHEMA] : [SYSTEM, objectOf(DIAGNOSIS_SCHEMA)];
+  const [brief, asked] = used.length > 0 ? [`${SYSTEM}\n${TAGS}`, Reply] : [SYSTEM, Untagged];
   return {
     role: "reflector",
     system: attempt.bulletIds ? brief : `${brief}\n\n${FOR_AGENTS}\n\n${playbook}`,
     user: blocks(evidence, maxChars) + contrast(review),
-    schema,
-    read: (text) => toReflection(readReply(text, "key_insight", ReflectorReply)),
+    schema: schemaOf(asked),
+    read: (text) => toReflection(readReply(text, "key_insight", Reply)),
   };
 }
 

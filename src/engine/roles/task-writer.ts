@@ -4,7 +4,7 @@ import { redactSecrets } from "../../secrets/redact";
 import type { Prompt } from "../calls/caller";
 import { MalformedReply } from "../../base/errors";
 import { blocks } from "./blocks";
-import { objectOf, readReply, STRING } from "./reply";
+import { readReply, schemaOf } from "./reply";
 
 /** A shorter line of the fix may be a name that the task has to give. */
 const MIN_TELLING_CHARS = 30;
@@ -26,7 +26,7 @@ export function taskWriterPrompt(
     role: "curator",
     system: SYSTEM,
     user: redactSecrets(blocks({ commit_message: change.message, changes_to_tests: change.testDiff }, maxChars)),
-    schema: objectOf({ question: STRING }),
+    schema: schemaOf(Reply),
     read(text) {
       const { question } = readReply(text, "question", Reply);
       if (telling.some((line) => question.includes(line)))

@@ -14,7 +14,7 @@ import type { DraftPlaybook } from "../ports";
 import { onceForEach } from "../../base/recent";
 import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
-import { arrayOf, bulletId, looseList, looseName, looseNumbers, looseText, objectOf, readReply, STRING } from "./reply";
+import { bulletId, looseList, looseName, looseNumbers, looseText, readReply, schemaOf } from "./reply";
 
 const ACTIONS = ["add", "replace", "ignored", "covered", "skip"] as const;
 /** Of the room in a prompt. */
@@ -50,23 +50,9 @@ Reply with one JSON object, {"decisions": [...]}, that covers every theme. Each 
 - "section": a name from <sections>, or "".
 - "leave_out": the numbers of the quotes that do not back your decision, such as a wish that was reversed later.`;
 
-const NUMBERS = arrayOf({ type: "integer" });
-const SCHEMA = objectOf({
-  decisions: arrayOf(
-    objectOf({
-      themes: NUMBERS,
-      why: STRING,
-      action: { type: "string", enum: ACTIONS },
-      id: STRING,
-      content: STRING,
-      section: STRING,
-      leave_out: NUMBERS,
-    }),
-  ),
-});
-
 const Decided = z.object({
   themes: looseNumbers,
+  why: looseText,
   action: z.pipe(looseName, z.enum(ACTIONS)),
   id: z.catch(bulletId, ""),
   content: z.catch(z.string(), ""),
@@ -159,19 +145,20 @@ export function curationJob(briefing: Briefing, draftPlaybook: DraftPlaybook): J
 
   function read(reply: string, items: ThemeInFull[], quotes: Citation[]): Decision[] {
     const decisions = readReply(reply, "decisions", Reply).decisions.flatMap(
-      ({ id, leave_out, ...decided }): Decision[] => {
-        const [first, ...others] = decided.themes.flatMap((number) => items[number - 1]?.theme ?? []);
+      ({ themes: numbers, action, id, content, section, leave_out }): Decision[] => {
+        const [first, ...others] = numbers.flatMap((number) => items[number - 1]?.theme ?? []);
         const target = targetOf(id);
         const isWhole = {
-          add: decided.content,
-          replace: target ?? decided.content,
+          add: content,
+          replace: target ?? content,
           ignored: target,
           covered: true,
           skip: true,
         };
-        if (!first || !isWhole[decided.action]) return [];
+        if (!first || !isWhole[action]) return [];
         const leftOut = leave_out.flatMap((number) => quotes[number - 1] ?? []);
-        return [{ ...decided, themes: [first, ...others], target, citations: backing([first, ...others], leftOut) }];
+        const themes: Decision["themes"] = [first, ...others];
+        return [{ action, content, section, themes, target, citations: backing(themes, leftOut) }];
       },
     );
     if (decisions.length === 0) throw new MalformedReply("The reply decided on no theme.", { permanent: true });
@@ -194,7 +181,7 @@ export function curationJob(briefing: Briefing, draftPlaybook: DraftPlaybook): J
       role: "curator",
       system: `${SYSTEM}\n\n${blocks({ sections, ...Object.fromEntries(shown) })}`,
       user,
-      schema: SCHEMA,
+      schema: schemaOf(Reply),
       read: (reply) => read(reply, items, quotes),
     };
   }

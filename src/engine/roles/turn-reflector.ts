@@ -7,7 +7,7 @@ import type { Job } from "../from-conversations/parts";
 import type { TurnToJudge } from "../from-conversations/ports";
 import type { Rule } from "../curation/rules";
 import { blocks, clip } from "./blocks";
-import { arrayOf, looseList, looseName, looseText, objectOf, readReply, STRING } from "./reply";
+import { looseInteger, looseList, looseName, looseText, readReply, schemaOf } from "./reply";
 
 const TAGS = ["helpful", "harmful", "ignored"] as const;
 const MAX_TURN_CHARS = 1600;
@@ -21,20 +21,9 @@ Give no vote where the rule did not apply, where the user asked for the same thi
 
 Reply with one JSON object, {"votes": [...]}, which may be empty. Each has "turn" and "rule", by their numbers, "why", in one short sentence, and "tag".`;
 
-const SCHEMA = objectOf({
-  votes: arrayOf(
-    objectOf({
-      turn: { type: "integer" },
-      rule: { type: "integer" },
-      why: STRING,
-      tag: { type: "string", enum: TAGS },
-    }),
-  ),
-});
-
 const Vote = z.object({
-  turn: z.coerce.number(),
-  rule: z.coerce.number(),
+  turn: looseInteger,
+  rule: looseInteger,
   why: looseText,
   tag: z.pipe(looseName, z.enum(TAGS)),
 });
@@ -61,7 +50,7 @@ export const judgingJob: Job<TurnToJudge, Judgement[]> = {
     role: "reflector",
     system: SYSTEM,
     user: blocks(Object.fromEntries(turns.map((turn, index) => [`turn_${index + 1}`, describe(turn)]))),
-    schema: SCHEMA,
+    schema: schemaOf(Reply),
     read: (reply) =>
       readReply(reply, "votes", Reply).votes.flatMap(({ why, tag, ...numbers }) => {
         const turn = turns[numbers.turn - 1];
