@@ -4,7 +4,7 @@ import { CallFailed, ModelUnavailable, RATE_LIMITED } from "../base/errors";
 import type { AgentJob, Usage } from "../engine/ports";
 import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
-import { claudeCode } from "../transcripts/claude-code";
+import { claudeCode } from "./claude/reader";
 import { matchResults } from "../transcripts/conversation";
 import { redactPrivate } from "../transcripts/privacy";
 import { toRemarks } from "../transcripts/remarks";

@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { codex } from "../../src/transcripts/codex";
+import { codex } from "../../src/agents/codex/reader";
 import { shop } from "../support/conversation-model";
 import { overview, wordsFound } from "../support/overview";
 import { jsonl } from "../support/playbooks";

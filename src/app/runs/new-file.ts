@@ -1,5 +1,5 @@
 // The instruction file to plan for a run in a workspace that has none.
-import { claudeCode } from "../../transcripts/claude-code";
+import { claudeCode } from "../../agents/claude/reader";
 import { diskDocuments } from "../project/documents";
 import type { RunRequest } from "./plan";
 import { plannedProjects, type NewFileName } from "../project/planned-files";

@@ -7,7 +7,7 @@ import { isInside } from "../../../base/paths";
 import { groupBy } from "../../../base/groups";
 import { readIndex, writeIndex } from "../../../store/transcript-index";
 import { chatLog } from "../../../transcripts/chat-log";
-import { agentTranscripts, transcriptsIn } from "../../../transcripts/locate";
+import { agentTranscripts, transcriptsIn } from "../../../agents/transcripts";
 import { scan, type ConversationEntry, type IndexEntry, type Scan } from "../../../transcripts/scan";
 import type { Transcript } from "../../../transcripts/steps";
 import { readLeftOut, writeLeftOut, type SourceName } from "./shared-state";

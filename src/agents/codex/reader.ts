@@ -1,5 +1,5 @@
-import { digest } from "../base/digest";
-import { parseJson } from "../base/json";
+import { digest } from "../../base/digest";
+import { parseJson } from "../../base/json";
 import {
   describeCall,
   fields,
@@ -11,7 +11,7 @@ import {
   type Format,
   type Reader,
   type TranscriptStep,
-} from "./steps";
+} from "../../transcripts/steps";
 
 const OTHER_RECORD =
   /"type":"(?:turn_context|world_state|token_usage_record|compacted)"|"payload":\{"type":"(?:reasoning|token_count|agent_message|exec_command_end|patch_apply_end)"/;

@@ -11,7 +11,7 @@ import {
   type Format,
   type Reader,
   type TranscriptStep,
-} from "./steps";
+} from "../../transcripts/steps";
 
 const OTHER_RECORD =
   /^\{"type":"(?!user"|assistant"|attachment"|queue-operation")|"attachment":\{"type":"(?!instructions"|nested_memory"|queued_command")|"type":"progress"/;

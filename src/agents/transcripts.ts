@@ -3,11 +3,11 @@ import { readdir, readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { claudeCode } from "./claude-code";
-import { codex } from "./codex";
-import { copilotChat } from "./copilot-chat";
-import { copilotEvents } from "./copilot-events";
-import { fields, list, string, type Fields, type Format, type Transcript } from "./steps";
+import { claudeCode } from "./claude/reader";
+import { codex } from "./codex/reader";
+import { copilotChat } from "./copilot/chat-reader";
+import { copilotEvents } from "./copilot/events-reader";
+import { fields, list, string, type Fields, type Format, type Transcript } from "../transcripts/steps";
 
 const namesIn = (folder: string, recursive = false): Promise<string[]> =>
   readdir(folder, { recursive }).catch(() => []);

@@ -1,5 +1,5 @@
 // Copilot Chat's own log of events. In a remote window it is the only record on the workspace's side.
-import { copilotChat } from "./copilot-chat";
+import { copilotChat } from "./chat-reader";
 import {
   describeCall,
   fields,
@@ -11,7 +11,7 @@ import {
   type Format,
   type Reader,
   type TranscriptStep,
-} from "./steps";
+} from "../../transcripts/steps";
 
 /** These records do not say who began a request, so VS Code's own are known by their wording. */
 const TERMINAL_NOTICE = /^\[Terminal \S+ notification\b/;

@@ -9,7 +9,7 @@ import {
   type Format,
   type Reader,
   type TranscriptStep,
-} from "./steps";
+} from "../../transcripts/steps";
 
 const [SNAPSHOT, SET, PUSH, DELETE] = [0, 1, 2, 3];
 const [DENIED, SKIPPED, CANCELLED, VOTED_DOWN] = [0, 5, 2, 0];
