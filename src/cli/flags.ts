@@ -1,5 +1,4 @@
-import { parseArgs, type ParseArgsConfig } from "node:util";
-import { messageOf, UserError } from "../base/errors";
+import { InvalidArgumentError, Option, type Command as Parser } from "commander";
 
 export interface Flag {
   /** What the flag takes, such as FILE. A switch has none. */
@@ -21,31 +20,29 @@ export interface Arguments {
 
 export const flagName = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-export function parseArguments(args: string[], flags: Flags, allowPositionals: boolean): Arguments {
-  const options: ParseArgsConfig["options"] = Object.fromEntries(
-    Object.entries(flags).map(([name, { value, repeats = false }]) => [
-      flagName(name).slice(2),
-      { type: value ? "string" : "boolean", multiple: repeats },
-    ]),
-  );
-  try {
-    const { values, positionals } = parseArgs({ args, options, allowPositionals });
-    const valueOf = (name: string): unknown => (values as Record<string, unknown>)[flagName(name).slice(2)];
-    return {
-      text: (name) => valueOf(name) as string | undefined,
-      all: (name) => (valueOf(name) ?? []) as string[],
-      has: (name) => valueOf(name) !== undefined,
-      operands: positionals,
-    };
-  } catch (error) {
-    throw new UserError(`${messageOf(error).split(". To specify")[0]}. See --help.`.replace("..", "."));
+/** Gives the parser these flags, and gives back how to read them once it has run. */
+export function addFlags(parser: Parser, flags: Flags): () => Arguments {
+  const spellings = Object.keys(flags).map(flagName);
+  const options = new Map<string, Option>();
+  for (const [name, { value, repeats, help }] of Object.entries(flags)) {
+    const option = new Option(value ? `${flagName(name)} <${value}>` : flagName(name), help);
+    // `--no-labels` is a switch of its own, not the opposite of another.
+    option.negate = false;
+    if (value)
+      option.argParser((given, earlier: string | string[] = []) => {
+        // Otherwise `--reason --json` would store "--json" as the reason.
+        if (spellings.includes(given)) throw new InvalidArgumentError("That is a flag, so the value is missing.");
+        return repeats ? [earlier, given].flat() : given;
+      });
+    options.set(name, option);
+    parser.addOption(option);
   }
-}
-
-export function describeFlags(flags: Flags): string {
-  const rows = Object.entries(flags).map(
-    ([name, { value, help }]) => [`${flagName(name)} ${value ?? ""}`, help] as const,
-  );
-  const width = Math.max(...rows.map(([usage]) => usage.length));
-  return rows.map(([usage, help]) => `  ${usage.padEnd(width)}  ${help}`).join("\n");
+  const valueOf = (name: string): unknown =>
+    options.has(name) ? parser.getOptionValue(options.get(name)!.attributeName()) : undefined;
+  return () => ({
+    text: (name) => valueOf(name) as string | undefined,
+    all: (name) => (valueOf(name) ?? []) as string[],
+    has: (name) => valueOf(name) !== undefined,
+    operands: parser.args,
+  });
 }

@@ -1,8 +1,6 @@
-import { version } from "../../package.json";
-import { messageOf, UserError } from "../base/errors";
+import { messageOf } from "../base/errors";
 import { printable, tell, type Command } from "./command";
 import { conversations } from "./conversation-commands";
-import { describeFlags, parseArguments, type Flags } from "./flags";
 import {
   acceptProposals,
   list,
@@ -12,6 +10,7 @@ import {
   saveWaitingCounts,
 } from "./review-commands";
 import { harness, promote, undo } from "./harness-commands";
+import { parseCommandLine } from "./parse";
 import { mine, prove } from "./proof-commands";
 import { evaluate, evolve, teach } from "./run-commands";
 import { check, exportBullets, importBullets, merge, showHistory, tidy } from "./upkeep-commands";
@@ -40,37 +39,12 @@ const COMMANDS = new Map<string, Command>([
   ["merge", merge],
 ]);
 
-const COMMON_FLAGS: Flags = {
-  file: {
-    value: "FILE",
-    help: "The instruction file. Default: the one with a playbook, or CLAUDE.md, system.md, AGENTS.md.",
-  },
-  json: { help: "Print one JSON object." },
-  help: { help: "Show this help." },
-};
-
-function usage(): string {
-  const commands = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(14)} ${summary}`);
-  return `Usage: ace-playbook COMMAND [flags]\n\n${commands.join("\n")}\n\nSee a command's flags with: ace-playbook COMMAND --help`;
-}
-
 const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
-async function main([name, ...rest]: string[]): Promise<number> {
-  if (name === "--version" || name === undefined || ["--help", "-h", "help"].includes(name)) {
-    print(name === "--version" ? version : usage());
-    return 0;
-  }
-  const command = COMMANDS.get(name);
-  if (!command) throw new UserError(`"${name}" is not a command.\n\n${usage()}`);
-  const flags = { ...command.flags, ...COMMON_FLAGS };
-  const args = parseArguments(rest, flags, command.operands !== undefined);
-  if (args.has("help")) {
-    print(
-      `Usage: ace-playbook ${name} [flags] ${command.operands ?? ""}\n\n${command.summary}\n\n${describeFlags(flags)}`,
-    );
-    return 0;
-  }
+async function main(words: string[]): Promise<number> {
+  const invocation = parseCommandLine(words, COMMANDS);
+  if (!invocation) return 0;
+  const { command, args } = invocation;
   const { json, text, isData, exitCode = 0 } = await command.run(args);
   if (isData && !args.has("json") && !process.stdout.isTTY) process.stdout.write(text);
   else print(args.has("json") ? JSON.stringify(json) : printable(text));
