@@ -19,6 +19,9 @@ const MAY_IMPORT = {
   vscode: ["app", ...BELOW_APP],
 };
 
+// Activation reads what agents load, and must not get their readers and launchers with it.
+const PROFILES = "^src/agents/(profiles?|[a-z]+/profile)\\.ts$";
+
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
 
 export default {
@@ -37,6 +40,11 @@ export default {
       "core-does-no-io",
       { path: "^src/(secrets|playbook|engine)/" },
       { path: "^(node:)?(fs|net|https?|child_process|os)(/|$)|^src/base/(text-file|json-lines)" },
+    ),
+    rule(
+      "profiles-stay-light",
+      { path: `${PROFILES}|^src/agents/homes` },
+      { path: "^(src|node_modules)/", pathNot: PROFILES },
     ),
     rule("toolkit-in-one-module", { pathNot: "^webview/shared/toolkit\\.ts$" }, { path: "webview-ui-toolkit" }),
   ],

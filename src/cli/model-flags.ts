@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { AgentChoice } from "../agents/clis";
+import { isRunnable } from "../agents/profiles";
 import type { Connection, Provider } from "../app/runs/models";
 import { UserError } from "../base/errors";
 import type { Role } from "../engine/ports";
@@ -46,7 +47,7 @@ export function agentFrom(args: Arguments): AgentChoice | undefined {
   if (agent !== undefined && command !== undefined) throw new UserError("Pass --agent or --agent-command, not both.");
   if (command !== undefined) return { agent: "command", command };
   if (agent === undefined) return undefined;
-  if (agent !== "claude" && agent !== "codex") throw new UserError(`--agent must be claude or codex, not "${agent}".`);
+  if (!isRunnable(agent)) throw new UserError(`--agent must be claude or codex, not "${agent}".`);
   return {
     agent,
     program: programFrom(args, agent),

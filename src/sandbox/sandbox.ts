@@ -7,8 +7,8 @@ import { clip } from "../engine/roles/blocks";
 import type { Settings } from "../engine/settings";
 import type { Task } from "../engine/scoring/task";
 import { redactPrivate } from "../transcripts/privacy";
-import { limitClaudeSettings } from "../agents/claude/settings";
-import { agentCli, NATIVE_FILES, type AgentChoice } from "../agents/clis";
+import { agentCli, profileOf, type AgentChoice } from "../agents/clis";
+import { sharedFilesOf } from "../agents/profiles";
 import { clearPath, putFile } from "./copies";
 import { runProgram, shellCommand, type Exit, type Launch } from "./process";
 import { openScratch } from "./scratch";
@@ -83,16 +83,11 @@ export async function withSandbox<T>(options: SandboxOptions, work: (sandbox: Sa
 
   async function placeInstructions(copy: string, text: string): Promise<void> {
     if (!file.name.startsWith("../")) await putFile(copy, file.name, text);
-    const native = agent && NATIVE_FILES[agent.agent];
-    if (
-      !native ||
-      file.aliases.includes(native) ||
-      (native === "CLAUDE.md" && file.aliases.includes(".claude/CLAUDE.md"))
-    )
-      return;
-    const existing = await readFile(join(copy, native), "utf8").catch(() => "");
-    if (native === "AGENTS.md" || !existing.includes(`@${file.name}`))
-      await putFile(copy, native, `${existing}\n\n${text}`.trimStart());
+    const profile = agent && profileOf(agent);
+    if (!profile || sharedFilesOf(profile).some((name) => file.aliases.includes(name))) return;
+    const existing = await readFile(join(copy, profile.mainFile), "utf8").catch(() => "");
+    if (!profile.hasImports || !existing.includes(`@${file.name}`))
+      await putFile(copy, profile.mainFile, `${existing}\n\n${text}`.trimStart());
   }
 
   const sandbox: Sandbox = {
@@ -105,8 +100,8 @@ export async function withSandbox<T>(options: SandboxOptions, work: (sandbox: Sa
           for (const [path, text] of Object.entries(files ?? {}))
             await (text === null ? clearPath(copy, path) : putFile(copy, path, text));
           await placeInstructions(copy, instructions);
-          if (agent.agent === "claude") await limitClaudeSettings(copy, files);
-          const { program, args, prompt: toInput, read, ...rest } = agentCli(agent, settings, files);
+          const { program, args, prepare, prompt: toInput, read, ...rest } = agentCli(agent, settings, files);
+          await prepare?.(copy);
           const exit = await runProgram(program, args, { ...launch(copy, signal), ...rest, input: toInput(prompt) });
           if (exit.timedOut)
             throw new CallFailed(`The agent did not finish within ${settings.agentTimeout} s.`, { permanent: true });

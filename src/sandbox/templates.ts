@@ -6,7 +6,7 @@ import type { Task } from "../engine/scoring/task";
 import { exportCommit } from "../git/export";
 import { listFiles } from "../git/files";
 import { git } from "../git/git";
-import { briefly } from "../agents/claude/result";
+import { briefly } from "../agents/output";
 import { clearPath, copyPaths, putFile } from "./copies";
 import type { Exit } from "./process";
 

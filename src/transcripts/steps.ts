@@ -62,8 +62,8 @@ export interface Format {
   name: string;
   /** Its conversations are with strangers. */
   isPublic?: boolean;
-  /** Matches the names of the instruction files that this agent loads. */
-  loads?: RegExp;
+  /** Whether this agent is sure to load the instruction file of that name. */
+  loads?(name: string): boolean;
   createReader(): Reader;
 }
 

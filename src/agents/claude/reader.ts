@@ -12,6 +12,8 @@ import {
   type Reader,
   type TranscriptStep,
 } from "../../transcripts/steps";
+import { alwaysLoads } from "../profiles";
+import { CLAUDE } from "./profile";
 
 const OTHER_RECORD =
   /^\{"type":"(?!user"|assistant"|attachment"|queue-operation")|"attachment":\{"type":"(?!instructions"|nested_memory"|queued_command")|"type":"progress"/;
@@ -139,8 +141,8 @@ function createReader(): Reader {
 }
 
 export const claudeCode: Format = {
-  name: "Claude Code",
+  name: CLAUDE.name,
   // The versions that also load AGENTS.md say so in their transcripts.
-  loads: /(?:^|\/)(?:claude(?:\.local)?\.md|\.claude\/rules\/.*)$/i,
+  loads: (name) => alwaysLoads(CLAUDE, name),
   createReader,
 };

@@ -1,11 +1,9 @@
 // The record with which the `claude` CLI ends, in both of its JSON formats.
 import * as z from "zod/mini";
 import { CallFailed, ModelUnavailable } from "../../base/errors";
-import { parseJson } from "../../base/json";
 import type { Usage } from "../../engine/ports";
-import { clip } from "../../engine/roles/blocks";
-import { redactSecrets } from "../../secrets/redact";
 import type { Exit } from "../../sandbox/process";
+import { briefly, jsonLines } from "../output";
 
 const NO_ACCESS = /not logged in|failed to authenticate|invalid api key|run \/login|credit balance/i;
 
@@ -27,10 +25,6 @@ const Result = z.object({
     }),
   ),
 });
-
-export const jsonLines = (text: string): unknown[] => text.split("\n").flatMap((line) => parseJson(line) ?? []);
-
-export const briefly = (text: string): string => clip(redactSecrets(text.trim()), 400);
 
 /** Throws unless the model answered. An error's `subtype` is "success", and an interrupted run exits with 0. */
 export function claudeResult({ stdout, stderr, code, timedOut }: Exit): z.output<typeof Result> & { spent?: Usage } {

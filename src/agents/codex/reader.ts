@@ -12,6 +12,8 @@ import {
   type Reader,
   type TranscriptStep,
 } from "../../transcripts/steps";
+import { alwaysLoads } from "../profiles";
+import { CODEX } from "./profile";
 
 const OTHER_RECORD =
   /"type":"(?:turn_context|world_state|token_usage_record|compacted)"|"payload":\{"type":"(?:reasoning|token_count|agent_message|exec_command_end|patch_apply_end)"/;
@@ -140,4 +142,4 @@ function createReader(): Reader {
   return reader;
 }
 
-export const codex: Format = { name: "Codex", loads: /(?:^|\/)agents(?:\.override)?\.md$/i, createReader };
+export const codex: Format = { name: CODEX.name, loads: (name) => alwaysLoads(CODEX, name), createReader };

@@ -10,6 +10,8 @@ import {
   type Reader,
   type TranscriptStep,
 } from "../../transcripts/steps";
+import { alwaysLoads } from "../profiles";
+import { COPILOT } from "./profile";
 
 const [SNAPSHOT, SET, PUSH, DELETE] = [0, 1, 2, 3];
 const [DENIED, SKIPPED, CANCELLED, VOTED_DOWN] = [0, 5, 2, 0];
@@ -79,7 +81,7 @@ function createReader(): Reader {
 }
 
 export const copilotChat: Format = {
-  name: "Copilot Chat",
-  loads: /(?:^|\/)(?:copilot-instructions|agents|claude)\.md$/i,
+  name: COPILOT.name,
+  loads: (name) => alwaysLoads(COPILOT, name),
   createReader,
 };

@@ -2,6 +2,8 @@
 import { readdir, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { currentHome } from "../../agents/homes";
+import { agentsOf, sharedFilesOf } from "../../agents/profiles";
 import { isInside } from "../../base/paths";
 import type { DraftPlaybook } from "../../engine/ports";
 import { nameIn, type InstructionFile } from "./instruction-file";
@@ -15,34 +17,26 @@ export const isLocalFile = (name: string): boolean => /\.local\.md$/i.test(name)
 
 /** Which files the agents that read `file` also read, from its folder up to the workspace's. */
 async function startingPoints(root: string, { aliases }: InstructionFile): Promise<string[]> {
-  const byClaude = aliases.some((name) => /claude(?:\.local)?\.md$|\.claude\/rules\//i.test(name));
-  const byCodex = aliases.some((name) => /agents\.md$/i.test(name));
   const folders = new Set([root]);
   for (const name of aliases)
     for (let folder = dirname(join(root, name)); isInside(root, folder) && folder !== root; folder = dirname(folder))
       folders.add(folder);
-  const names = [
-    ...(byClaude ? ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"] : []),
-    ...(byCodex ? ["AGENTS.md"] : []),
-  ];
-  const rules = byClaude ? await readdir(join(root, ".claude", "rules"), { recursive: true }).catch(() => []) : [];
-  return [
-    ...[...folders].flatMap((folder) => names.map((name) => join(folder, name))),
-    ...rules.filter((name) => name.endsWith(".md")).map((name) => join(root, ".claude", "rules", name)),
-  ];
+  const paths: string[] = [];
+  for (const agent of agentsOf(aliases)) {
+    const { localFile = [], overrideFile, rulesFolder } = agent;
+    const names = sharedFilesOf(agent).concat(localFile);
+    for (const folder of folders) {
+      const isOverridden = overrideFile && aliases.includes(nameIn(root, join(folder, overrideFile)));
+      if (!isOverridden) paths.push(...names.map((name) => join(folder, name)));
+    }
+    const rules = rulesFolder ? await readdir(join(root, rulesFolder), { recursive: true }).catch(() => []) : [];
+    paths.push(...rules.filter((name) => name.endsWith(".md")).map((name) => join(root, rulesFolder!, name)));
+  }
+  return paths;
 }
 
-function personalFiles({ aliases }: InstructionFile): string[] {
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME } = process.env;
-  return [
-    ...(aliases.some((name) => /claude/i.test(name))
-      ? [join(CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "CLAUDE.md")]
-      : []),
-    ...(aliases.some((name) => /agents\.md$/i.test(name))
-      ? [join(CODEX_HOME || join(homedir(), ".codex"), "AGENTS.md")]
-      : []),
-  ];
-}
+const personalFiles = ({ aliases }: InstructionFile): string[] =>
+  agentsOf(aliases).flatMap(({ home, mainFile }) => (home ? join(currentHome(home), mainFile) : []));
 
 export async function alsoLoaded(root: string, file: InstructionFile): Promise<DraftPlaybook["elsewhere"]> {
   const found: DraftPlaybook["elsewhere"] = [];

@@ -1,13 +1,12 @@
 // What is wrong with an instruction file, for the editor's diagnostics and for CI.
 import { posix } from "node:path";
+import { agentsOf } from "../../agents/profiles";
 import { byteLength, playbookTokens } from "../../playbook/measure";
 import { ownRules } from "../../playbook/own-rules";
 import { referencesIn, type Reference } from "../../playbook/references";
 import type { Playbook, Problem } from "../../playbook/types";
 import { grouped } from "../../protocol/format";
 import type { Project } from "../project/project";
-
-const CLAUDE_WARNS_FROM_CHARS = 40_000;
 
 export interface Finding extends Omit<Problem, "kind"> {
   kind: Problem["kind"] | "over-budget" | "too-large" | "stale";
@@ -19,7 +18,6 @@ export function sizeFindings(project: Project, playbook: Playbook, budget?: numb
   const { tokenBudget, maxFileBytes = Infinity } = project.limits(budget);
   const { text, region } = playbook;
   const line = Math.max(0, (region?.line ?? 0) - Number(region?.kind !== "bare"));
-  const byClaude = project.file.aliases.some((name) => /claude(?:\.local)?\.md$/i.test(name));
   const findings: (Finding | false)[] = [
     playbookTokens(playbook) > tokenBudget && {
       kind: "over-budget",
@@ -31,12 +29,14 @@ export function sizeFindings(project: Project, playbook: Playbook, budget?: numb
       line,
       message: `The file has ${grouped(byteLength(text))} bytes. Codex reads only the first ${grouped(maxFileBytes)}.`,
     },
-    byClaude &&
-      text.length > CLAUDE_WARNS_FROM_CHARS && {
-        kind: "too-large",
-        line,
-        message: `The file has ${grouped(text.length)} characters. Claude Code warns from ${grouped(CLAUDE_WARNS_FROM_CHARS)}.`,
-      },
+    ...agentsOf(project.file.aliases).map(
+      ({ name, warnsFromChars = Infinity }): Finding | false =>
+        text.length > warnsFromChars && {
+          kind: "too-large",
+          line,
+          message: `The file has ${grouped(text.length)} characters. ${name} warns from ${grouped(warnsFromChars)}.`,
+        },
+    ),
   ];
   return findings.filter((finding) => finding !== false);
 }

@@ -1,7 +1,7 @@
 // What runs on tasks share when they need an agent or a check.
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { AGENT_NAMES, NATIVE_FILES } from "../../agents/clis";
+import { agentName, profileOf } from "../../agents/clis";
 import { withSandbox, type SandboxOptions } from "../../sandbox/sandbox";
 import { UserError } from "../../base/errors";
 import { isInside } from "../../base/paths";
@@ -51,7 +51,7 @@ export async function withCopies(project: Project, plan: Plan, tasks: Task[]): P
   if (!agent && checks.length === 0) return { ...plan, roles };
   await assertCommitsExist(project, tasks);
   const options = await sandboxOptions(project, plan);
-  const native = agent && NATIVE_FILES[agent.agent];
+  const native = agent && profileOf(agent)?.mainFile;
   const limits = {
     claude: `, ${settings.agentMaxTurns} turns and $${settings.agentMaxCost}`,
     codex: ` and ${settings.agentMaxTurns} turns`,
@@ -59,7 +59,7 @@ export async function withCopies(project: Project, plan: Plan, tasks: Task[]): P
   };
   const notes = [
     agent
-      ? `Each attempt runs ${AGENT_NAMES[agent.agent]} in a copy, for up to ${settings.agentTimeout} s${limits[agent.agent]}.`
+      ? `Each attempt runs ${agentName(agent)} in a copy, for up to ${settings.agentTimeout} s${limits[agent.agent]}.`
       : "No agent is chosen, so each check gets the model's answer on its standard input.",
     native &&
       !project.file.aliases.some((name) => name.endsWith(native)) &&

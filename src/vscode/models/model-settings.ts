@@ -1,6 +1,7 @@
 // The configured model. Its settings are machine-scoped, so a repository cannot redirect them.
 import * as vscode from "vscode";
 import type { AgentChoice } from "../../agents/clis";
+import { isRunnable } from "../../agents/profiles";
 import type { Connection } from "../../app/runs/models";
 import type { Role } from "../../engine/ports";
 import { normaliseBaseUrl, readModelNames, type ModelNames } from "../../models/choice";
@@ -51,7 +52,7 @@ export async function connectTo({ names, ...place }: ModelChoice, roles: Role[],
 export function configuredAgent(): AgentChoice | undefined {
   const [agent, command] = [setting("agent"), setting("agentCommand")];
   if (agent === "command" && command) return { agent, command };
-  if (agent !== "claude" && agent !== "codex") return undefined;
+  if (!isRunnable(agent)) return undefined;
   return {
     agent,
     program: programSetting(agent),

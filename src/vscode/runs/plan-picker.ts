@@ -1,6 +1,6 @@
 // Shows what a run will do, lets the user change it, and gets their go-ahead.
 import * as vscode from "vscode";
-import { AGENT_NAMES } from "../../agents/clis";
+import { agentName } from "../../agents/clis";
 import type { FrontEnd } from "../../app/runs/front-end";
 import { namesFor } from "../../app/runs/models";
 import type { Plan, RunRequest } from "../../app/runs/plan";
@@ -100,7 +100,7 @@ function rowsOf(plan: Plan, request: RunRequest, model: ModelChoice | false, pro
       ? []
       : [
           {
-            label: `$(terminal) Generator: ${plan.agent ? AGENT_NAMES[plan.agent.agent] : "a model"}`,
+            label: `$(terminal) Generator: ${plan.agent ? agentName(plan.agent) : "a model"}`,
             description: plan.agent ? undefined : "or choose a coding agent",
             adjust: () => chooseAgent(request.kind),
           },

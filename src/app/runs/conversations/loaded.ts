@@ -38,7 +38,7 @@ export async function ruleHistory(project: Project, state: ProjectState): Promis
   return async ({ transcript, startedAt, branch, folder }, recorded, rule) => {
     const isIn = (text: string): boolean => squeezed(text).includes(squeeze(rule));
     if (recorded && (isIn(recorded.text) || !recorded.isPartial)) return isIn(recorded.text);
-    if (!names.some((name) => transcript.format.loads?.test(name))) return false;
+    if (!names.some((name) => transcript.format.loads?.(name))) return false;
     // An agent loads the file as it starts.
     const isBefore = (time?: string): boolean => folder === root && time !== undefined && time < startedAt;
     if (isBefore(savedAt)) return isIn(saved);
