@@ -2,12 +2,15 @@
 import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build, transform, type BuildOptions, type Metafile } from "esbuild";
+import { thinSourceMaps } from "./line-maps";
 
 const shared = {
   bundle: true,
   // A profile is unreadable without names.
   minify: !process.env.ACE_PROFILE,
   metafile: true,
+  sourcemap: "external",
+  sourcesContent: false,
   outdir: "dist",
   logLevel: "warning",
 } as const satisfies BuildOptions;
@@ -38,14 +41,19 @@ async function buildExtension(): Promise<{ metafile: Metafile }> {
     format: "esm",
     splitting: true,
     chunkNames: "part-[hash]",
+    // The second step carries an inline map on.
+    sourcemap: "inline",
     write: false,
   });
   await mkdir("dist", { recursive: true });
   for (const { path, text } of result.outputFiles) {
-    await writeFile(
-      path,
-      (await transform(text, { format: "cjs", minify: shared.minify, supported: { "dynamic-import": false } })).code,
-    );
+    const { code, map } = await transform(text, {
+      format: "cjs",
+      minify: shared.minify,
+      sourcemap: "external",
+      supported: { "dynamic-import": false },
+    });
+    await Promise.all([writeFile(path, code), writeFile(`${path}.map`, map)]);
   }
   return result;
 }
@@ -71,6 +79,7 @@ const results = await Promise.all([
     alias: { react: "preact/compat", "react-dom": "preact/compat" },
   }),
 ]);
+await thinSourceMaps("dist");
 await chmod("dist/cli.js", 0o755);
 
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -1,6 +1,6 @@
-import { messageOf } from "../base/errors";
 import { printable, tell, type Command } from "./command";
 import { conversations } from "./conversation-commands";
+import { describeFailure } from "./failure";
 import {
   acceptProposals,
   list,
@@ -59,8 +59,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 main(process.argv.slice(2)).then(
   (exitCode) => (process.exitCode = exitCode),
   (error: unknown) => {
-    tell(`ace-playbook: ${messageOf(error)}`);
-    if (process.argv.includes("--json")) print(JSON.stringify({ error: messageOf(error) }));
+    const { message, help } = describeFailure(error, process.env);
+    tell(`ace-playbook: ${message}${help}`);
+    if (process.argv.includes("--json")) print(JSON.stringify({ error: message }));
     process.exitCode = 1;
   },
 );
