@@ -12,6 +12,7 @@ import { registerOutline } from "./vscode/editor/outline";
 import { Questions } from "./vscode/views/questions";
 import { registerQuickFixes } from "./vscode/editor/quick-fixes";
 import { Runner } from "./vscode/runs/runner";
+import { closeLog } from "./vscode/workspace/log";
 import { Sessions } from "./vscode/workspace/sessions";
 import { Sidebar } from "./vscode/views/sidebar";
 import { registerStatusBar } from "./vscode/views/status-bar";
@@ -47,5 +48,6 @@ export function activate(context: vscode.ExtensionContext): void {
     registerUnreadCount(sessions, runner),
     registerInterruptions(sessions),
     registerTextViewer(),
+    { dispose: closeLog },
   );
 }

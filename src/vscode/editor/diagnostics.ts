@@ -3,6 +3,7 @@ import { sizeFindings, staleFindings, type Finding } from "../../app/rules/check
 import { splitLines } from "../../playbook/lines";
 import type { Session } from "../workspace/session";
 import type { Sessions } from "../workspace/sessions";
+import { logged } from "../workspace/log";
 import { debounced } from "../workspace/timing";
 
 export const SOURCE = "ACE";
@@ -55,7 +56,7 @@ export function registerDiagnostics(sessions: Sessions): vscode.Disposable {
       if (current.state !== "ready" || !vscode.workspace.textDocuments.some((document) => session.owns(document)))
         continue;
       const { playbook } = current.projectState;
-      const findings = await staleFindings(current.project, playbook).catch(() => []);
+      const findings = (await logged("Looking for stale rules", staleFindings)(current.project, playbook)) ?? [];
       const lines = findings.length > 0 ? splitLines(playbook.text) : [];
       stale.set(
         session,

@@ -14,6 +14,7 @@ import {
 } from "../../protocol/rule-wording";
 import type { IgnoredRule, QuoteView } from "../../protocol/views";
 import { appendPlain, commandLink } from "./markdown";
+import { logged } from "../workspace/log";
 import type { Sessions } from "../workspace/sessions";
 
 const ACTIONS = {
@@ -39,7 +40,7 @@ export function registerHover(sessions: Sessions): vscode.Disposable {
     // By path: VS Code gives instruction files several different languages.
     { scheme: "file" },
     {
-      provideHover(document, { line }) {
+      provideHover: logged("Showing a hover", (document: vscode.TextDocument, { line }: vscode.Position) => {
         const session = sessions.ownerOf(document);
         const projectState = session?.stateOf(document);
         if (!session || !projectState) return undefined;
@@ -58,7 +59,7 @@ export function registerHover(sessions: Sessions): vscode.Disposable {
           facts && vscode.workspace.isTrusted ? actions({ folder, key: facts.key }) : undefined,
         ].filter((part) => part !== undefined);
         return parts.length > 0 ? new vscode.Hover(parts, document.lineAt(line).range) : undefined;
-      },
+      }),
     },
   );
 }

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { countsOf } from "../../app/project/state";
 import type { Span } from "../../playbook/types";
+import { logged } from "../workspace/log";
 import type { Sessions } from "../workspace/sessions";
 
 const DOCUMENTS = { scheme: "file", pattern: "**/*.{md,MD,mdc,markdown,txt}" };
@@ -54,7 +55,13 @@ export function registerOutline(sessions: Sessions): vscode.Disposable {
   }
 
   return vscode.Disposable.from(
-    vscode.languages.registerFoldingRangeProvider(DOCUMENTS, { provideFoldingRanges }),
-    vscode.languages.registerDocumentSymbolProvider(DOCUMENTS, { provideDocumentSymbols }, { label: "ACE Playbook" }),
+    vscode.languages.registerFoldingRangeProvider(DOCUMENTS, {
+      provideFoldingRanges: logged("Folding", provideFoldingRanges),
+    }),
+    vscode.languages.registerDocumentSymbolProvider(
+      DOCUMENTS,
+      { provideDocumentSymbols: logged("Outlining", provideDocumentSymbols) },
+      { label: "ACE Playbook" },
+    ),
   );
 }

@@ -8,6 +8,7 @@ import type { TextEdit } from "../../playbook/types";
 import { GIT_CONFLICT, SOURCE } from "./diagnostics";
 import { toWorkspaceEdit } from "../workspace/documents";
 import { bulletOn } from "./hover";
+import { logged } from "../workspace/log";
 import type { Sessions } from "../workspace/sessions";
 
 type Fix = { title: string; edits: TextEdit[] } | { title: string; command: string; argument?: object };
@@ -74,7 +75,7 @@ export function registerQuickFixes(sessions: Sessions): vscode.Disposable {
   }
   return vscode.languages.registerCodeActionsProvider(
     { scheme: "file" },
-    { provideCodeActions },
+    { provideCodeActions: logged("Finding quick fixes", provideCodeActions) },
     { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
   );
 }

@@ -1,5 +1,6 @@
 // API keys, each tied to the origin that it was entered for.
 import * as vscode from "vscode";
+import { keepOutOfLog } from "../workspace/log";
 
 const secretName = (baseUrl: string): string => `apiKey ${new URL(baseUrl).origin}`;
 
@@ -7,7 +8,9 @@ export class Keys {
   constructor(private readonly secrets: vscode.SecretStorage) {}
 
   async get(baseUrl: string): Promise<string | undefined> {
-    return this.secrets.get(secretName(baseUrl));
+    const key = await this.secrets.get(secretName(baseUrl));
+    if (key) keepOutOfLog(key);
+    return key;
   }
 
   /** Gives false if the user cancels. An empty entry removes the key. */
@@ -21,6 +24,7 @@ export class Keys {
         /^[!-~]*$/.test(value.trim()) ? undefined : "A key has no spaces or special characters.",
     });
     if (key === undefined) return false;
+    keepOutOfLog(key.trim());
     await (key.trim() ? this.secrets.store(secretName(baseUrl), key.trim()) : this.secrets.delete(secretName(baseUrl)));
     return true;
   }

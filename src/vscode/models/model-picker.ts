@@ -4,6 +4,7 @@ import { KeyRefused, messageOf, UserError } from "../../base/errors";
 import type { Role } from "../../engine/ports";
 import { MODEL_SETTINGS, normaliseBaseUrl, readModelNames } from "../../models/choice";
 import { PRESETS } from "../../models/presets";
+import { logError } from "../workspace/log";
 import type { Keys } from "./keys";
 import { languageModelName } from "./language-model";
 import { configuredBaseUrl, connectTo, type ModelChoice, type Place } from "./model-settings";
@@ -84,6 +85,7 @@ async function passesTest(choice: ModelChoice, keys: Keys): Promise<boolean> {
     return true;
   } catch (error) {
     if (stop.signal.aborted) return false;
+    logError("Testing the model", error);
     if (error instanceof KeyRefused && choice.baseUrl)
       return (await keys.ask(choice.baseUrl)) && passesTest(choice, keys);
     return Boolean(
@@ -125,6 +127,7 @@ async function offeredModels(baseUrl: string, keys: Keys): Promise<string[] | un
     // Azure lists its whole catalogue, but answers only to the name of a deployment.
     return new URL(baseUrl).hostname.endsWith(".azure.com") ? [] : names;
   } catch (error) {
+    logError("Listing models", error);
     if (error instanceof KeyRefused) return (await keys.ask(baseUrl)) ? offeredModels(baseUrl, keys) : undefined;
     const goOn = await vscode.window.showWarningMessage(
       "The endpoint did not list its models.",

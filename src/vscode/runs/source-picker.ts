@@ -7,6 +7,7 @@ import { countUnread, findChatLogs, findConversations } from "../../app/runs/con
 import { readThemes } from "../../app/runs/conversations/themes";
 import { RUN_KINDS } from "../../app/runs/run-kinds";
 import { messageOf } from "../../base/errors";
+import { logError } from "../workspace/log";
 import { plural } from "../../protocol/format";
 import { nameIn } from "../../app/project/instruction-file";
 import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../../tasks/sources";
@@ -46,6 +47,7 @@ async function conversationItems(project: Project): Promise<SourceItem[]> {
       const description = unread > 0 ? plural(unread, "new conversation") : "nothing new";
       return found.sources.length > 0 ? [{ label, description, isSpent: unread === 0, choose }] : [];
     } catch (error) {
+      logError("Reading a source", error);
       return [{ label, description: "cannot be read", detail: messageOf(error), isSpent: true, choose }];
     }
   }

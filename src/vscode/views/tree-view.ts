@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { logged } from "../workspace/log";
 import type { Sessions } from "../workspace/sessions";
 
 /** A view whose rows are asked for again whenever a session changes. */
@@ -13,7 +14,7 @@ export function registerTreeView<Row>(
       getChildren(parent) {
         // This makes VS Code lay the view out. On its first opening it would otherwise stay blank for two seconds.
         if (!parent) view.message = undefined;
-        return getChildren(parent);
+        return logged(`Listing ${id}`, getChildren)(parent);
       },
       getTreeItem,
       onDidChangeTreeData: changed.event,

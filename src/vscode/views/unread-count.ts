@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { plural } from "../../protocol/format";
 import type { Runner } from "../runs/runner";
+import { logError } from "../workspace/log";
 import type { Sessions } from "../workspace/sessions";
 import { throttled } from "../workspace/timing";
 
@@ -34,7 +35,12 @@ export function registerUnreadCount(sessions: Sessions, runner: Runner): vscode.
     else item.hide();
   }
 
-  const recount = throttled(1000, () => count().catch(() => item.hide()));
+  const recount = throttled(1000, () =>
+    count().catch((error: unknown) => {
+      logError("Counting unread conversations", error);
+      item.hide();
+    }),
+  );
   const timer = setInterval(() => vscode.window.state.focused && recount.request(), RECOUNT_MS);
   function onChange(): void {
     const current = sessions.active?.current;

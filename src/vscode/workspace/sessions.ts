@@ -2,11 +2,13 @@
 import * as vscode from "vscode";
 import type { ProjectState } from "../../app/project/state";
 import { UserError } from "../../base/errors";
+import { logged } from "./log";
 import { Session } from "./session";
 
 export class Sessions implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
-  readonly onDidChange = this.changed.event;
+  readonly onDidChange = (listener: () => unknown): vscode.Disposable =>
+    this.changed.event(logged("Showing a change", listener));
   all: Session[] = [];
   private chosen?: Session;
   private readonly disposables = [

@@ -1,4 +1,7 @@
 import type * as vscode from "vscode";
+import { logged } from "./log";
+
+const runLogged = (work: () => unknown): unknown => logged("In the background", work)();
 
 export interface Deferred extends vscode.Disposable {
   request(): void;
@@ -11,7 +14,7 @@ export function throttled(delayMs: number, work: () => unknown): Deferred {
     request() {
       timer ??= setTimeout(() => {
         timer = undefined;
-        work();
+        runLogged(work);
       }, delayMs);
     },
     dispose: () => clearTimeout(timer),
@@ -24,7 +27,7 @@ export function debounced(delayMs: number, work: () => unknown): Deferred {
   return {
     request() {
       clearTimeout(timer);
-      timer = setTimeout(work, delayMs);
+      timer = setTimeout(() => runLogged(work), delayMs);
     },
     dispose: () => clearTimeout(timer),
   };
