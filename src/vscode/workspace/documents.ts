@@ -1,8 +1,10 @@
-// Changes an open document through the editor, so that undo and unsaved text work.
+// Changes a file that may be open, so that undo and unsaved text work, and neither the focus nor any tab moves.
 import { realpathSync } from "node:fs";
+import { lstat, lutimes } from "node:fs/promises";
 import * as vscode from "vscode";
 import { diskDocuments, type Documents } from "../../app/project/documents";
 import type { TextEdit } from "../../playbook/types";
+import { logged } from "./log";
 
 const realPaths = new WeakMap<vscode.TextDocument, string>();
 
@@ -17,24 +19,34 @@ export function realPathOf(document: vscode.TextDocument): string | undefined {
   }
 }
 
-function tabOf({ uri }: vscode.TextDocument): vscode.Tab | undefined {
-  const tabs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
-  return tabs.find(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
-}
+const shows = (tab: vscode.Tab | undefined, { uri }: vscode.TextDocument): boolean =>
+  tab?.input instanceof vscode.TabInputText && tab.input.uri.toString() === uri.toString();
+
+const tabOf = (document: vscode.TextDocument): vscode.Tab | undefined =>
+  vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).find((tab) => shows(tab, document));
+
+const isInFront = (document: vscode.TextDocument): boolean =>
+  shows(vscode.window.tabGroups.activeTabGroup.activeTab, document);
+
+const documentsAt = (path: string): vscode.TextDocument[] =>
+  vscode.workspace.textDocuments.filter((document) => realPathOf(document) === path);
 
 function openDocument(path: string): vscode.TextDocument | undefined {
-  const documents = vscode.workspace.textDocuments.filter((document) => realPathOf(document) === path);
-  return documents.find(({ isDirty }) => isDirty) ?? documents.find(tabOf);
+  const documents = documentsAt(path);
+  return documents.find(({ isDirty }) => isDirty) ?? documents.find(isInFront) ?? documents.find(tabOf);
 }
 
-/** A plain save would run the user's formatters over their own text. The command that skips them needs the tab in front. */
-async function saveAsItIs(document: vscode.TextDocument): Promise<void> {
-  const tab = tabOf(document);
-  for (const preserveFocus of [true, false]) {
-    if (tab?.isActive && tab.group.isActive && vscode.window.activeTextEditor?.document === document) break;
-    await vscode.window.showTextDocument(document, { viewColumn: tab?.group.viewColumn, preserveFocus });
-  }
-  await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+/** VS Code reloads a document when its own path changes, which a write to the target of a link does not do. */
+async function touchLinksTo(path: string): Promise<void> {
+  for (const { uri } of documentsAt(path))
+    if ((await lstat(uri.fsPath)).isSymbolicLink()) await lutimes(uri.fsPath, new Date(), new Date());
+}
+
+/** VS Code reloads a document that has no unsaved edits, as a step that Undo takes back. */
+async function editOnDisk(path: string, base: string, edits: TextEdit[]): Promise<boolean> {
+  const isWritten = await diskDocuments.edit(path, base, edits);
+  if (isWritten) await logged("Reloading a linked file", touchLinksTo)(path);
+  return isWritten;
 }
 
 /** `skipped` is the length of a byte order mark that the edits count and the document does not. */
@@ -60,13 +72,14 @@ export const editorDocuments: Documents = {
   async edit(path, base, edits) {
     const document = openDocument(path);
     const bom = base.startsWith("\uFEFF") ? 1 : 0;
-    if (!document || document.getText() !== base.slice(bom)) {
-      // A clean document can lag behind the disk, or have had its mixed line ends evened out. It reloads afterwards.
-      return !document?.isDirty && diskDocuments.edit(path, base, edits);
-    }
+    // A clean document can lag behind the disk, or have had its mixed line ends evened out.
+    if (document?.getText() !== base.slice(bom)) return !document?.isDirty && editOnDisk(path, base, edits);
     const hadUnsavedEdits = document.isDirty;
+    // A plain save would run the user's formatters, and the command that skips them saves only the tab in front.
+    if (!hadUnsavedEdits && !isInFront(document)) return editOnDisk(path, base, edits);
     if (!(await vscode.workspace.applyEdit(toWorkspaceEdit(document, edits, bom)))) return false;
-    if (!hadUnsavedEdits) await saveAsItIs(document);
+    if (!hadUnsavedEdits && isInFront(document))
+      await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
     return true;
   },
 };
