@@ -1,9 +1,6 @@
 // One workspace folder: its instruction file, kept current as files, settings and the ledger change.
-import { unwatchFile, watchFile } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { basename } from "node:path";
 import * as vscode from "vscode";
-import { layoutOf } from "../../app/harness/files";
 import { harnessViews } from "../../app/proposals/harness-views";
 import { adoptPlanned, plannedProjects } from "../../app/project/planned-files";
 import { Project, type Snapshot } from "../../app/project/project";
@@ -11,15 +8,16 @@ import type { ProjectState } from "../../app/project/state";
 import { noteHead } from "../../app/project/write";
 import { messageOf, UserError } from "../../base/errors";
 import { readSettings, type Settings } from "../../engine/settings";
-import { componentOf } from "../../engine/harness/components";
 import type { HarnessView } from "../../protocol/views";
-import { findInstructionFile, isUsualName, nameIn } from "../../app/project/instruction-file";
+import { findInstructionFile } from "../../app/project/instruction-file";
 import { editorDocuments, realPathOf } from "./documents";
+import { logError, withoutSecrets } from "./log";
 import { debounced, throttled } from "./timing";
+import { Watcher } from "./watching";
 
 export type SessionState =
   | { state: "no-file" }
-  | { state: "error"; message: string }
+  | { state: "error"; message: string; isUnexpected: boolean }
   | { state: "ready"; project: Project; projectState: Snapshot; harness: HarnessView[] };
 
 export function pendingCount(current?: SessionState): number {
@@ -35,31 +33,23 @@ export class Session implements vscode.Disposable {
   private readonly afterTyping = debounced(300, () => this.refresh({ fileChanged: true }));
   private readonly afterFileEvent = throttled(100, () => this.refresh({ relocate: true, fileChanged: true }));
   private readonly afterLedgerEvent = throttled(150, () => this.refresh());
-  private ledgerWatch?: vscode.Disposable;
+  private readonly watcher: Watcher;
+  private isDisposed = false;
   private readonly disposables: vscode.Disposable[];
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
     private readonly onChange: () => void,
   ) {
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "**/*"));
-    const onFile = ({ fsPath }: vscode.Uri): void => {
-      const name = basename(fsPath);
-      if (name === basename(this.project?.ledger.path ?? "") || [".ace", "state", "ledgers"].includes(name))
-        this.noteChange();
-      else if (isUsualName(name) || name === basename(this.project?.file.path ?? this.chosenFile ?? ""))
-        this.afterFileEvent.request();
-      else if (this.project && componentOf(nameIn(folder.uri.fsPath, fsPath), layoutOf(this.project)))
-        this.afterLedgerEvent.request();
-    };
+    this.watcher = new Watcher(folder, {
+      onFile: () => this.afterFileEvent.request(),
+      onState: () => this.noteChange(),
+    });
     const onDocument = (document: vscode.TextDocument): void => {
       if (this.owns(document)) this.afterTyping.request();
     };
     this.disposables = [
-      watcher,
-      watcher.onDidChange(onFile),
-      watcher.onDidCreate(onFile),
-      watcher.onDidDelete(onFile),
+      this.watcher,
       vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
       vscode.workspace.onDidCloseTextDocument(onDocument),
       vscode.workspace.onDidChangeConfiguration(
@@ -147,7 +137,10 @@ export class Session implements vscode.Disposable {
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
           await noteHead(this.current.project, this.current.projectState);
       } catch (error) {
-        this.current = { state: "error", message: messageOf(error) };
+        const message = withoutSecrets(messageOf(error));
+        const isNew = this.current.state !== "error" || this.current.message !== message;
+        if (isNew) logError(`Reading ${this.folder.name}`, error);
+        this.current = { state: "error", message, isUnexpected: !(error instanceof UserError) };
       }
       this.onChange();
     });
@@ -156,28 +149,28 @@ export class Session implements vscode.Disposable {
 
   private async locate(): Promise<void> {
     const root = await realpath(this.folder.uri.fsPath);
+    // Watching begins first, or a file that a run plans during the search would be missed.
+    this.useProject(root, this.project);
     // A repository's own settings can name the file, so the choice is not trusted to leave the workspace.
     const choice = this.chosenFile === undefined ? undefined : { path: this.chosenFile, trusted: false };
     const found = await findInstructionFile(root, choice).catch((error: unknown) => {
-      this.project = undefined;
+      this.useProject(root, undefined);
       throw error;
     });
     if (found && !choice && vscode.workspace.isTrusted) await adoptPlanned(new Project(root, found, editorDocuments));
     const file = found ?? (await plannedProjects(root, editorDocuments))[0]?.file;
-    if (JSON.stringify(file) === JSON.stringify(this.project?.file)) return;
-    this.project = file && new Project(root, file, editorDocuments, () => this.afterLedgerEvent.request());
-    this.ledgerWatch?.dispose();
-    this.ledgerWatch = this.project && pollFile(this.project.ledger.path, () => this.afterLedgerEvent.request());
+    const isSame = JSON.stringify(file) === JSON.stringify(this.project?.file);
+    const onAppend = (): void => this.afterLedgerEvent.request();
+    this.useProject(root, isSame ? this.project : file && new Project(root, file, editorDocuments, onAppend));
+  }
+
+  private useProject(root: string, project: Project | undefined): void {
+    this.project = project;
+    if (!this.isDisposed) this.watcher.follow(root, project, this.chosenFile);
   }
 
   dispose(): void {
-    this.ledgerWatch?.dispose();
+    this.isDisposed = true;
     for (const disposable of this.disposables) disposable.dispose();
   }
-}
-
-/** VS Code's watcher can miss a file for good when the folders above it were all made at once. */
-function pollFile(path: string, onChange: () => void): vscode.Disposable {
-  watchFile(path, { interval: 1000, persistent: false }, onChange);
-  return new vscode.Disposable(() => unwatchFile(path, onChange));
 }
