@@ -92,6 +92,22 @@ export class Window {
     await this.sidebar.locator("main, .empty, .question").first().waitFor();
   }
 
+  async resizeSidebar(width: number): Promise<void> {
+    const { x, y, width: present } = (await this.page.locator(".part.sidebar").boundingBox())!;
+    await this.page.mouse.move(x + present, y + 20);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width, y + 20, { steps: 2 });
+    await this.page.mouse.up();
+  }
+
+  /** `between` runs after the first click, as the page may change before a hand makes the second. */
+  async doubleClick(target: Locator, between: () => Promise<unknown>): Promise<void> {
+    await target.click();
+    await between();
+    await this.page.mouse.down({ clickCount: 2 });
+    await this.page.mouse.up({ clickCount: 2 });
+  }
+
   line(text: string): Locator {
     return this.page.locator(".editor-instance .view-line", { hasText: text }).first();
   }

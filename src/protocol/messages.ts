@@ -13,6 +13,7 @@ const SIDEBAR_COMMANDS = [
   "createFile",
   "teach",
   "walkthrough",
+  "showLog",
 ] as const;
 
 export interface Question {
@@ -33,13 +34,8 @@ export type OpenQuestion = Question & { id: number; isBusy: boolean };
 const Answer = z.object({ choice: z.string(), checked: z.array(z.boolean()) });
 export type Answer = z.output<typeof Answer>;
 
-export const Intent = z.discriminatedUnion("type", [
-  /** Also asks for the state, when the page starts. */
-  z.object({ type: z.literal("browse"), query: z.string(), section: z.optional(z.string()), limit: z.int() }),
-  z.object({ type: z.literal("command"), name: z.enum(SIDEBAR_COMMANDS) }),
-  z.object({ type: z.literal("answer"), id: z.int(), ...Answer.shape }),
-  z.object({ type: z.literal("resume"), id: z.string() }),
-  z.object({ type: z.literal("inspect"), key: z.string() }),
+/** What takes rows out of a list. */
+const Decision = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("accept"),
     key: z.string(),
@@ -47,24 +43,40 @@ export const Intent = z.discriminatedUnion("type", [
     keep: z.optional(z.string()),
   }),
   z.object({ type: z.literal("acceptInto"), key: z.string(), file: z.optional(z.string()) }),
-  z.object({ type: z.literal("promote"), line: z.int() }),
-  z.object({ type: z.literal("prove"), key: z.string() }),
-  z.object({ type: z.literal("retire"), line: z.int(), id: z.string() }),
-  z.object({ type: z.literal("copyEvidence"), key: z.string() }),
   /** Names what the user saw, so that a proposal that arrives meanwhile is not accepted unseen. */
   z.object({ type: z.literal("acceptAll"), keys: z.array(z.string()) }),
   z.object({ type: z.literal("reject"), key: z.string(), reason: z.string() }),
   z.object({ type: z.literal("restore"), key: z.string() }),
+  z.object({ type: z.literal("retire"), id: z.string(), content: z.string() }),
+]);
+export type Decision = z.output<typeof Decision>;
+
+export const Intent = z.discriminatedUnion("type", [
+  /** Also asks for the state, when the page starts. */
+  z.object({ type: z.literal("browse"), query: z.string(), section: z.optional(z.string()), limit: z.int() }),
+  z.object({ type: z.literal("command"), name: z.enum(SIDEBAR_COMMANDS) }),
+  z.object({ type: z.literal("answer"), id: z.int(), ...Answer.shape }),
+  z.object({ type: z.literal("resume"), id: z.string() }),
+  z.object({ type: z.literal("inspect"), key: z.string() }),
+  /** `decided` answers it. With `hasForm`, the page shows a refusal itself. */
+  z.object({ type: z.literal("decide"), id: z.string(), decision: Decision, hasForm: z.boolean() }),
+  z.object({ type: z.literal("promote"), line: z.int() }),
+  z.object({ type: z.literal("prove"), key: z.string() }),
+  z.object({ type: z.literal("copyEvidence"), key: z.string() }),
   z.object({ type: z.literal("openExcerpt"), episode: z.string(), quote: z.string() }),
   z.object({ type: z.literal("reveal"), line: z.int().check(z.gte(0)) }),
 ]);
 
 export type Intent = z.output<typeof Intent>;
 
+/** Any page sends this for an error that it did not catch. */
+export const PageError = z.object({ type: z.literal("error"), message: z.string(), stack: z.string() });
+export type PageError = z.output<typeof PageError>;
+
 export type WorkspaceView =
   | { state: "no-folder" }
   | { state: "no-file" }
-  | { state: "error"; message: string }
+  | { state: "error"; message: string; isUnexpected: boolean }
   | { state: "ready"; review: ReviewView; lastRun?: PastRun; trusted: boolean };
 
 export type Update =
@@ -72,4 +84,5 @@ export type Update =
   | { type: "run"; run: LiveRun | null }
   | { type: "question"; question: OpenQuestion | null }
   | { type: "details"; details: ProposalDetails }
+  | { type: "decided"; id: string; refusal?: string }
   | { type: "showProposals" };

@@ -1,5 +1,11 @@
 // Small pieces that every tab uses.
-import type { ComponentChildren, VNode } from "preact";
+import { createContext, type ComponentChildren, type VNode } from "preact";
+import { useContext } from "preact/hooks";
+
+/** False inside a row that is not selected, so that Tab does not walk through a whole list. */
+export const IsTabStop = createContext(true);
+
+export const useTabIndex = (): number | undefined => (useContext(IsTabStop) ? undefined : -1);
 
 export const Icon = ({ name }: { name: string }): VNode => (
   <span class={`codicon codicon-${name}`} aria-hidden="true" />
@@ -28,10 +34,33 @@ export function IconButton({
   );
 }
 
-export const Link = ({ label, onClick }: ActionProps): VNode => (
-  <button class="link" onClick={onClick}>
-    {label}
-  </button>
+/** `description` tells links with one label apart, for a screen reader. */
+export function Link({ label, description, onClick }: ActionProps & { description?: string }): VNode {
+  return (
+    <button
+      class="link"
+      tabIndex={useTabIndex()}
+      aria-label={description && `${label}: ${description}`}
+      onClick={onClick}
+    >
+      {label}
+    </button>
+  );
+}
+
+interface MetaProps {
+  children: ComponentChildren;
+  actions?: ComponentChildren;
+  /** Otherwise the facts keep to one line until the row is selected. */
+  wraps?: boolean;
+}
+
+/** A row's last line. Its facts give way to its actions. */
+export const Meta = ({ children, actions, wraps }: MetaProps): VNode => (
+  <div class={wraps ? "meta wraps" : "meta"}>
+    <span class="facts">{children}</span>
+    {actions && <span class="actions">{actions}</span>}
+  </div>
 );
 
 export function Counts({ helpful, harmful }: { helpful: number; harmful: number }): VNode {

@@ -5,6 +5,7 @@ import { plural, someOf } from "../../src/protocol/format";
 import type { DiffLine, EvidenceView, ProposalDetails, ProposalView } from "../../src/protocol/views";
 import { send } from "../shared/host";
 import { Link, sectionName } from "../shared/parts";
+import { decide } from "./deciding";
 import { Quote } from "./quote";
 
 /** A quote takes two lines, and a task's diagnosis a screen. */
@@ -70,7 +71,10 @@ export function Details({
 }): VNode {
   const { key, evidence, similar, diff, place } = details;
   const predicted = evidence.filter(({ failed }) => failed).map(({ label }) => label);
-  const [shown, setShown] = useState(proposal.quote ? SHOWN_AT_FIRST.quotes : SHOWN_AT_FIRST.tasks);
+  const [showsAll, setShowsAll] = useState(false);
+  const few = proposal.quote ? SHOWN_AT_FIRST.quotes : SHOWN_AT_FIRST.tasks;
+  const others = evidence.slice(few);
+  const list = (items: EvidenceView[]): VNode[] => items.map((item, index) => <Evidence key={index} {...item} />);
   return (
     <>
       <div class="muted">
@@ -78,9 +82,12 @@ export function Details({
       </div>
       <div class="links">
         {place && (
-          <Link label={`Accept into ${place}`} onClick={() => send({ type: "acceptInto", key, file: place })} />
+          <Link
+            label={`Accept into ${place}`}
+            onClick={() => decide([key], { type: "acceptInto", key, file: place })}
+          />
         )}
-        {canMove && <Link label="Accept into…" onClick={() => send({ type: "acceptInto", key })} />}
+        {canMove && <Link label="Accept into…" onClick={() => decide([key], { type: "acceptInto", key })} />}
         <Link label="Prove…" onClick={() => send({ type: "prove", key })} />
         <Link label="Copy Evidence" onClick={() => send({ type: "copyEvidence", key })} />
       </div>
@@ -90,12 +97,15 @@ export function Details({
         </div>
       )}
       {evidence.length > 0 && <h3>Evidence</h3>}
-      {evidence.slice(0, shown).map((item, index) => (
-        <Evidence key={index} {...item} />
-      ))}
-      {evidence.length > shown && (
-        <Link label={`Show ${plural(evidence.length - shown, "other")}`} onClick={() => setShown(Infinity)} />
+      {list(evidence.slice(0, few))}
+      {/* It keeps its place, and so the focus, and Tab goes on to what it has shown. */}
+      {others.length > 0 && (
+        <Link
+          label={`${showsAll ? "Hide" : "Show"} ${plural(others.length, "other")}`}
+          onClick={() => setShowsAll(!showsAll)}
+        />
       )}
+      {showsAll && list(others)}
       {similar && (
         <>
           <h3>Most similar bullet</h3>

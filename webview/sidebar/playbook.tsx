@@ -5,7 +5,8 @@ import { searchFor } from "../../src/protocol/search";
 import type { Browsing, BulletView, IgnoredRule, ReviewView } from "../../src/protocol/views";
 import { command, send } from "../shared/host";
 import { List } from "../shared/list";
-import { Counts, Empty, IconButton, Link, Meter, sectionName } from "../shared/parts";
+import { Counts, Empty, IconButton, Link, Meta, Meter, sectionName } from "../shared/parts";
+import { decide, useIsBusy } from "./deciding";
 import { Quote } from "./quote";
 import { valueOf } from "../shared/toolkit";
 import { Verdicts } from "./verdicts";
@@ -35,6 +36,7 @@ function Budget({ tokens, tokenBudget, proof }: ReviewView): VNode {
 
 /** A bullet, one of the user's own rules that was ignored, or a bullet that was. */
 interface Row {
+  key: string;
   line: number;
   content: string;
   bullet?: BulletView;
@@ -43,38 +45,50 @@ interface Row {
 
 const QUOTES_SHOWN = 3;
 
-const prove = ({ bullet }: Pick<Row, "bullet">): void => bullet && send({ type: "prove", key: bullet.id });
-const retire = ({ bullet }: Pick<Row, "bullet">): void =>
-  bullet && send({ type: "retire", id: bullet.id, line: bullet.line });
+const prove = ({ bullet }: Row): void => bullet && send({ type: "prove", key: bullet.id });
+const retire = ({ key, bullet }: Row): void =>
+  bullet && decide([key], { type: "retire", id: bullet.id, content: bullet.content });
 
-const row = ({ content, bullet, ignored }: Row): VNode => (
+/** Not by line: when a bullet leaves the file, the next one takes its line. */
+function withKeys(rows: Omit<Row, "key">[]): Row[] {
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    const name = `${row.bullet?.id ?? "own"} ${row.content}`;
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    return { ...row, key: `${seen.get(name)} ${name}` };
+  });
+}
+
+const actionsOn = (row: Row): VNode => (
+  <>
+    <IconButton icon="beaker" label="Prove" shortcut="P" onClick={() => prove(row)} />
+    <IconButton icon="archive" label="Retire" shortcut="Delete" onClick={() => retire(row)} />
+  </>
+);
+
+const row = ({ content, bullet, ignored }: Row, isSelected: boolean, actions?: VNode): VNode => (
   <div class="body">
     <div class="text clamped" title={content}>
       {content}
     </div>
-    <div class="meta">
+    <Meta actions={bullet && actions}>
       {bullet && <Counts {...bullet} />}
       <span>{bullet?.id ?? "Your rule"}</span>
       {ignored ? (
-        <span class="stale one-line" title={doubtAbout(ignored)}>
+        <span class="stale" title={doubtAbout(ignored)}>
           {describeIgnored(ignored)}
         </span>
       ) : (
         bullet && <span>{plural(bullet.tokens, "token")}</span>
       )}
-      {bullet && (
-        <span class="actions">
-          <IconButton icon="beaker" label="Prove" shortcut="P" onClick={() => prove({ bullet })} />
-          <IconButton icon="archive" label="Retire" shortcut="Delete" onClick={() => retire({ bullet })} />
-        </span>
-      )}
-    </div>
+    </Meta>
+    {ignored && isSelected && <div class="support">{doubtAbout(ignored)}</div>}
     {ignored && (
       <div class="verdicts">
         <Link label="Promote to a hook or a skill" onClick={() => send({ type: "promote", line: ignored.line })} />
       </div>
     )}
-    {bullet && <Verdicts {...bullet} />}
+    {bullet && <Verdicts {...bullet} isExplained={isSelected} />}
     {ignored?.quotes.slice(0, QUOTES_SHOWN).map((quote) => (
       <Quote key={quote.episode} {...quote} />
     ))}
@@ -92,6 +106,7 @@ export function Playbook({
 }): VNode {
   const { bullets, bulletCount, hasMore, sections, ignored } = review;
   const { query } = browsing;
+  const isBusy = useIsBusy();
   const section = sections.find((title) => title === browsing.section) ?? ALL_SECTIONS;
   const setQuery = (query: string): void => onBrowse({ ...browsing, query, limit: PAGE });
   const setSection = (section: string): void => onBrowse({ query, section, limit: PAGE });
@@ -100,7 +115,7 @@ export function Playbook({
 
   const byLine = new Map(ignored.map((rule) => [rule.line, rule]));
   const ownRules = ignored.filter(({ isOwn }) => isOwn && section === ALL_SECTIONS).filter(searchFor(query));
-  const shown: Row[] = [
+  const shown = withKeys([
     ...ownRules.map((rule) => ({ line: rule.line, content: rule.content, ignored: rule })),
     ...bullets.map((bullet) => ({
       line: bullet.line,
@@ -108,7 +123,7 @@ export function Playbook({
       bullet,
       ignored: byLine.get(bullet.line),
     })),
-  ];
+  ]);
 
   if (bulletCount + ignored.length === 0)
     return <Empty>{review.file} has no bullets yet. The proposals that you accept appear here.</Empty>;
@@ -136,10 +151,11 @@ export function Playbook({
         <Empty>No bullet matches.</Empty>
       ) : (
         <List
-          label="Bullets, most helpful first"
+          label="Bullets, most helpful first. Enter shows one in the file, P proves, Delete retires."
           items={shown}
-          keyOf={({ line }) => String(line)}
-          row={row}
+          keyOf={({ key }) => key}
+          row={(item, isSelected) => row(item, isSelected, actionsOn(item))}
+          isBusy={isBusy}
           onNearEnd={showMore}
           shortcuts={{ p: prove, Delete: retire }}
           onOpen={({ line }) => send({ type: "reveal", line })}

@@ -12,7 +12,7 @@ import {
 } from "../../src/protocol/views";
 import { Details, Diff } from "./details";
 import { HarnessBody } from "./harness-row";
-import { Counts, Icon, IconButton } from "../shared/parts";
+import { Counts, Icon, IconButton, Meta } from "../shared/parts";
 import { Quote } from "./quote";
 import { TIDY_ICONS, TidyBody, tidyTitle } from "./tidy-row";
 import { Verdicts } from "./verdicts";
@@ -80,13 +80,20 @@ interface Props {
 }
 
 export function ProposalRow({ item, isOpen, isRunning, isEditing, canMove, form, details, actions }: Props): VNode {
+  const buttons = (
+    <>
+      {canAccept(item) && <IconButton icon="check" label="Accept" shortcut="A" onClick={() => actions.accept(item)} />}
+      {canEdit(item) && <IconButton icon="edit" label="Edit" shortcut="E" onClick={() => actions.edit(item)} />}
+      <IconButton icon="close" label="Reject" shortcut="R" onClick={() => actions.reject(item)} />
+    </>
+  );
   return (
     <div class="entry">
       <Icon name={iconOf(item, isOpen)} />
       <div class="body">
         {item.kind && item.kind !== "harness" && (
           <div>
-            <strong>{tidyTitle(item)}</strong> <span class="muted">{item.reason}</span>
+            <strong>{tidyTitle(item)}</strong> <span class="muted why">{item.reason}</span>
           </div>
         )}
         {!isEditing && <Body item={item} isOpen={isOpen} />}
@@ -94,18 +101,14 @@ export function ProposalRow({ item, isOpen, isRunning, isEditing, canMove, form,
         {!item.kind && item.quote && !form && <div class="support">{describeSupport(item)}</div>}
         {!item.kind && cautionAbout(item) && <div class="caution">{cautionAbout(item)}</div>}
         {form ?? (
-          <div class="meta">
+          <Meta actions={buttons}>
             <Summary item={item} isRunning={isRunning} />
-            <span class="actions">
-              {canAccept(item) && (
-                <IconButton icon="check" label="Accept" shortcut="A" onClick={() => actions.accept(item)} />
-              )}
-              {canEdit(item) && <IconButton icon="edit" label="Edit" shortcut="E" onClick={() => actions.edit(item)} />}
-              <IconButton icon="close" label="Reject" shortcut="R" onClick={() => actions.reject(item)} />
-            </span>
-          </div>
+          </Meta>
         )}
-        {!item.kind && <Verdicts {...item} />}
+        {!item.kind && <Verdicts {...item} isExplained={isOpen} />}
+        {!item.kind && isOpen && item.standing !== "unvalidated" && (
+          <div class="support">{STANDING_HELP[item.standing]}</div>
+        )}
         {details && (
           <div class="details">
             {item.kind ? (

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { grouped } from "../../src/protocol/format";
+import type { Decision } from "../../src/protocol/messages";
 import type { ProposalDetails, ReviewView } from "../../src/protocol/views";
-import { DecisionForm, type Decision } from "./decision-form";
+import { decide, useIsBusy } from "./deciding";
+import { DecisionForm, type Draft } from "./decision-form";
 import { command, send, useKeptState } from "../shared/host";
 import { List } from "../shared/list";
 import { Empty, Link } from "../shared/parts";
@@ -29,7 +31,9 @@ interface Props {
 export function Proposals({ review, details, isRunning }: Props): VNode {
   const items: Item[] = [...review.harness, ...review.upkeep, ...review.proposals];
   const [openKey, setOpenKey] = useKeptState<string | null>("openProposal", null);
-  const [decision, setDecision] = useKeptState<Decision | null>("decision", null);
+  const [drafts, setDrafts] = useKeptState<Partial<Record<string, Draft>>>("drafts", {});
+  const formToFocus = useRef<string | undefined>(undefined);
+  const isBusy = useIsBusy();
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (items.some(({ key }) => key === openKey)) send({ type: "inspect", key: openKey! });
@@ -39,27 +43,71 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
 
   const covered = items.filter((item) => ("inAcceptAll" in item ? item.inAcceptAll : canAccept(item)));
   const cost = covered.reduce((sum, item) => sum + costOf(item), 0);
-  const acceptAll = (): void => send({ type: "acceptAll", keys: covered.map(({ key }) => key) });
-  const accept = (item: Item): unknown => canAccept(item) && send({ type: "accept", key: item.key });
+  const focusList = (): void => list.current?.focus();
+  const setDraft = (key: string, draft?: Draft): void => setDrafts((latest) => ({ ...latest, [key]: draft }));
+  function showForm(key: string, draft: Draft): void {
+    formToFocus.current = key;
+    setDraft(key, draft);
+  }
+
+  function acceptAll(): void {
+    const keys = covered.map(({ key }) => key).filter((key) => !isBusy(key));
+    decide(keys, { type: "acceptAll", keys });
+    focusList();
+  }
+  function accept(item: Item): void {
+    const { key } = item;
+    // The proposal's own text is not what a row with a form shows.
+    if (drafts[key]) showForm(key, drafts[key]);
+    else if (canAccept(item)) decide([key], { type: "accept", key });
+  }
   const edit = (item: Item): unknown =>
-    canEdit(item) && "content" in item && setDecision({ kind: "edit", key: item.key, text: item.content ?? "" });
-  const reject = ({ key }: Item): void => setDecision({ kind: "reject", key, text: "" });
-  function closeForm(): void {
-    setDecision(null);
-    list.current?.focus();
+    canEdit(item) &&
+    "content" in item &&
+    showForm(item.key, drafts[item.key] ?? { kind: "edit", text: item.content ?? "" });
+  const reject = ({ key }: Item): void => showForm(key, drafts[key] ?? { kind: "reject", text: "" });
+
+  function form(key: string, draft: Draft): VNode {
+    const { kind, text } = draft;
+    const decision: Decision =
+      kind === "edit" ? { type: "accept", key, content: text } : { type: "reject", key, reason: text };
+    function claimFocus(): boolean {
+      const isWanted = formToFocus.current === key;
+      if (isWanted) formToFocus.current = undefined;
+      return isWanted;
+    }
+    function submit(): void {
+      setDraft(key, { kind, text });
+      decide([key], decision, (refusal) =>
+        refusal === undefined ? setDraft(key) : showForm(key, { kind, text, refusal }),
+      );
+    }
+    function cancel(): void {
+      setDraft(key);
+      focusList();
+    }
+    return (
+      <DecisionForm
+        draft={draft}
+        claimFocus={claimFocus}
+        onChange={(next) => setDraft(key, next)}
+        onSubmit={submit}
+        onCancel={cancel}
+      />
+    );
   }
 
   function row(item: Item): VNode {
     const isOpen = item.key === openKey;
-    const deciding = decision?.key === item.key ? decision : undefined;
+    const draft = drafts[item.key];
     return (
       <ProposalRow
         item={item}
         isOpen={isOpen}
         isRunning={isRunning}
-        isEditing={deciding?.kind === "edit"}
+        isEditing={draft?.kind === "edit"}
         canMove={review.isForCodingAgent}
-        form={deciding && <DecisionForm decision={deciding} onChange={setDecision} onClose={closeForm} />}
+        form={draft && form(item.key, draft)}
         details={isOpen && details?.key === item.key ? details : undefined}
         actions={{ accept, edit, reject }}
       />
@@ -78,11 +126,12 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
         </div>
       )}
       <List
-        label="Proposals. A accepts, E edits, R rejects, Enter shows the evidence."
+        label="Proposals. A accepts, E edits, R rejects, Enter shows the evidence, Tab enters a row."
         listRef={list}
         items={items}
         keyOf={({ key }) => key}
         row={row}
+        isBusy={isBusy}
         isExpanded={({ key }) => key === openKey}
         onOpen={({ key }) => setOpenKey(key === openKey ? null : key)}
         shortcuts={{

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { RejectionView } from "../../src/protocol/views";
-import { send } from "../shared/host";
 import { List } from "../shared/list";
-import { Empty, Icon, IconButton } from "../shared/parts";
+import { Empty, Icon, IconButton, Meta } from "../shared/parts";
+import { decide, useIsBusy } from "./deciding";
 
 const ICONS = { user: "person", code: "shield", retired: "archive", moved: "arrow-right" };
 
@@ -12,7 +12,7 @@ function explain({ by, reason }: RejectionView): string {
 }
 
 function restore({ key, restorable }: RejectionView): void {
-  if (restorable) send({ type: "restore", key });
+  if (restorable) decide([key], { type: "restore", key });
 }
 
 const row = (rejection: RejectionView): VNode => (
@@ -22,19 +22,22 @@ const row = (rejection: RejectionView): VNode => (
       <div class="text clamped" title={rejection.content}>
         {rejection.content || "(no text)"}
       </div>
-      <div class="meta">
-        <span class="reason">{explain(rejection)}</span>
-        {rejection.restorable && (
-          <span class="actions">
+      <Meta
+        wraps
+        actions={
+          rejection.restorable && (
             <IconButton icon="discard" label="Restore" shortcut="R" onClick={() => restore(rejection)} />
-          </span>
-        )}
-      </div>
+          )
+        }
+      >
+        {explain(rejection)}
+      </Meta>
     </div>
   </div>
 );
 
 export function Rejections({ rejections }: { rejections: RejectionView[] }): VNode {
+  const isBusy = useIsBusy();
   if (rejections.length === 0)
     return <Empty>What you reject or retire, and what ACE's own checks refuse, is kept here with the reason.</Empty>;
   return (
@@ -43,6 +46,7 @@ export function Rejections({ rejections }: { rejections: RejectionView[] }): VNo
       items={rejections}
       keyOf={({ key }) => key}
       row={row}
+      isBusy={isBusy}
       shortcuts={{ r: restore }}
     />
   );

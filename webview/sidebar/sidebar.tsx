@@ -5,17 +5,18 @@ import "./sidebar.css";
 import "../shared/toolkit";
 import { render, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { compact } from "../../src/protocol/format";
 import type { OpenQuestion, Update, WorkspaceView } from "../../src/protocol/messages";
 import type { Browsing, LiveRun, ProposalDetails } from "../../src/protocol/views";
 import { command, send, useKeptState } from "../shared/host";
 import { Notices } from "./notices";
 import { Empty, Icon, Link } from "../shared/parts";
+import { ignoreRepeats } from "../shared/repeats";
 import { PAGE, Playbook } from "./playbook";
 import { Proposals } from "./proposals";
 import { QuestionPanel } from "./question";
 import { Rejections } from "./rejections";
 import { LastRunPanel, RunningPanel } from "./run";
+import { Tabs, type Tab } from "./tabs";
 
 function Sidebar(): VNode | null {
   const [workspace, setWorkspace] = useState<WorkspaceView>();
@@ -52,7 +53,9 @@ function Sidebar(): VNode | null {
   if (workspace.state === "no-folder") return <Empty>Open a folder to work on its CLAUDE.md or system.md.</Empty>;
   if (workspace.state === "error")
     return (
-      <Empty action={{ label: "Choose Instruction File", onClick: command("switchFile") }}>{workspace.message}</Empty>
+      <Empty action={{ label: "Choose Instruction File", onClick: command("switchFile") }}>
+        {workspace.message} {workspace.isUnexpected && <Link label="Show Log" onClick={command("showLog")} />}
+      </Empty>
     );
   if (workspace.state === "no-file") {
     return run ? (
@@ -71,29 +74,29 @@ function Sidebar(): VNode | null {
   }
 
   const { review, lastRun, trusted } = workspace;
-  const tabs = [
+  const tabs: Tab[] = [
     {
       id: "proposals",
       title: "Proposals",
+      icon: "lightbulb",
       count: review.proposals.length + review.upkeep.length + review.harness.length,
       content: <Proposals review={review} details={details} isRunning={run !== null} />,
     },
     {
       id: "playbook",
       title: "Playbook",
+      icon: "book",
       count: review.bulletCount,
       content: <Playbook review={review} browsing={browsing} onBrowse={setBrowsing} />,
     },
     {
       id: "rejections",
       title: "Rejections",
+      icon: "archive",
       count: 0,
       content: <Rejections rejections={review.rejections} />,
     },
   ];
-  function onTabChange({ target, currentTarget }: Event): void {
-    if (target === currentTarget) setActiveTab((target as HTMLElement & { activeid: string }).activeid);
-  }
 
   return (
     <main>
@@ -116,21 +119,10 @@ function Sidebar(): VNode | null {
       )}
       {question && <QuestionPanel {...question} />}
       <Notices review={review} trusted={trusted} />
-      <vscode-panels activeid={activeTab} aria-label="Review" onChange={onTabChange}>
-        {tabs.map(({ id, title, count }) => (
-          <vscode-panel-tab key={id} id={id}>
-            {title}
-            {count > 0 && <span class="badge">{compact(count)}</span>}
-          </vscode-panel-tab>
-        ))}
-        {tabs.map(({ id, content }) => (
-          <vscode-panel-view key={`${id}-view`} id={`${id}-view`}>
-            {id === activeTab && content}
-          </vscode-panel-view>
-        ))}
-      </vscode-panels>
+      <Tabs tabs={tabs} active={activeTab} onSwitch={setActiveTab} />
     </main>
   );
 }
 
+ignoreRepeats();
 render(<Sidebar />, document.body);

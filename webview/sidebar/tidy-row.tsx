@@ -2,8 +2,8 @@
 import type { VNode } from "preact";
 import { plural } from "../../src/protocol/format";
 import type { TidyView } from "../../src/protocol/views";
-import { send } from "../shared/host";
-import { Counts, Link } from "../shared/parts";
+import { Counts, Link, Meta } from "../shared/parts";
+import { decide } from "./deciding";
 
 export const TIDY_ICONS = { merge: "git-merge", retire: "archive", conflict: "warning" };
 
@@ -20,7 +20,13 @@ export function tidyTitle({ kind, bullets }: TidyView): string {
 export function TidyBody({ item, isOpen }: { item: TidyView; isOpen: boolean }): VNode {
   const { key, kind, bullets, content } = item;
   const keep = (id: string): VNode => (
-    <Link label="Keep this one" onClick={() => send({ type: "accept", key, keep: id })} />
+    <div class="choice">
+      <Link
+        label="Keep this one"
+        description={id === "own" ? "your rule" : id}
+        onClick={() => decide([key], { type: "accept", key, keep: id })}
+      />
+    </div>
   );
   const members = kind === "merge" && !isOpen ? [] : bullets.slice(0, SHOWN_MEMBERS);
   return (
@@ -30,21 +36,19 @@ export function TidyBody({ item, isOpen }: { item: TidyView; isOpen: boolean }):
         <div key={bullet.line} class={kind === "retire" ? "text" : "member"}>
           {bullet.content}
           {kind !== "retire" && (
-            <div class="meta">
+            <Meta>
               <Counts {...bullet} />
               <span>{bullet.id}</span>
-              {kind === "conflict" && content === undefined && keep(bullet.id)}
-            </div>
+            </Meta>
           )}
+          {kind === "conflict" && content === undefined && keep(bullet.id)}
         </div>
       ))}
       {kind === "conflict" && content !== undefined && (
         <div class="member">
           {content}
-          <div class="meta">
-            <span>Your rule</span>
-            {keep("own")}
-          </div>
+          <Meta>Your rule</Meta>
+          {keep("own")}
         </div>
       )}
     </>

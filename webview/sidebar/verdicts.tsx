@@ -11,7 +11,12 @@ import { Icon } from "../shared/parts";
 
 const TONES = { helps: "helpful", hurts: "harmful", inconclusive: "muted" };
 
-export function Verdicts({ proof, prediction }: Pick<BulletView, "proof" | "prediction">): VNode | null {
+/** `isExplained` spells out the tooltips, which a keyboard cannot reach. */
+export function Verdicts({
+  proof,
+  prediction,
+  isExplained,
+}: Pick<BulletView, "proof" | "prediction"> & { isExplained?: boolean }): VNode | null {
   if (!proof && !prediction) return null;
   return (
     <div class="verdicts">
@@ -23,6 +28,11 @@ export function Verdicts({ proof, prediction }: Pick<BulletView, "proof" | "pred
       {prediction && (
         <span class={fallsShort(prediction) ? "stale" : "muted"} title={describePrediction(prediction)}>
           <Icon name="target" /> {predictionLabel(prediction)}
+        </span>
+      )}
+      {isExplained && (
+        <span class="support">
+          {proof && describeProof(proof)} {prediction && describePrediction(prediction)}
         </span>
       )}
     </div>

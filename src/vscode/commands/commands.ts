@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { acceptAny } from "../../app/proposals/accepting";
 import { castVote, fixDuplicateIds, retire, saveCounts } from "../../app/proposals/decisions";
@@ -10,6 +9,8 @@ import { compareVersion, restoreFromHistory } from "../views/history-view";
 import { chooseModel } from "../models/model-picker";
 import { configuredBaseUrl } from "../models/model-settings";
 import type { Services } from "./services";
+import { openWalkthrough } from "./walkthrough";
+import { showLog } from "../workspace/log";
 import type { Session } from "../workspace/session";
 
 /** What a hover's link, a quick fix or a row of the history passes. The palette passes nothing. */
@@ -82,19 +83,13 @@ export function registerCommands(services: Services): vscode.Disposable {
     createFile: (given) => createFile(at(given)),
     chooseModel: () => chooseModel(keys),
     setApiKey,
-    async walkthrough() {
-      const open = (): Thenable<unknown> =>
-        vscode.commands.executeCommand("workbench.action.openWalkthrough", "ace-playbook.ace-playbook#start");
-      // In a window that has shown no walkthrough yet, the first call only loads them, and shows VS Code's own.
-      await open();
-      await sleep(500);
-      await open();
-    },
+    walkthrough: openWalkthrough,
+    showLog,
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`ace.${name}`, (given?: Argument) =>
-        reportErrors(() => run({ ...given } as Argument)),
+        reportErrors(`ace.${name}`, () => run({ ...given } as Argument)),
       ),
     ),
   );

@@ -6,16 +6,32 @@ import { KeyRefused, messageOf, UserError } from "../../base/errors";
 import { exists } from "../../git/files";
 import { revealLine } from "../workspace/documents";
 import { withoutLinks } from "../editor/markdown";
+import { logError, withoutSecrets } from "../workspace/log";
 import type { Session } from "../workspace/session";
 
-export async function reportErrors(work: () => unknown): Promise<void> {
+/** The user has seen the message in a dialog, and said no. */
+class Declined extends UserError {}
+
+/** `isShown` says that the message is on screen already, so only an unexpected error needs a notification. */
+export function reportError(doing: string, error: unknown, isShown = false): void {
+  if (error instanceof Declined) return;
+  logError(doing, error);
+  const isExpected = error instanceof UserError;
+  if (isExpected && isShown) return;
+  const actions = [
+    ...(error instanceof KeyRefused ? [{ title: "Set API Key", command: "ace.setApiKey" }] : []),
+    ...(isExpected ? [] : [{ title: "Show Log", command: "ace.showLog" }]),
+  ];
+  void vscode.window
+    .showErrorMessage(withoutLinks(isExpected ? error.message : withoutSecrets(messageOf(error))), ...actions)
+    .then((action) => action && vscode.commands.executeCommand(action.command));
+}
+
+export async function reportErrors(doing: string, work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    const actions = error instanceof KeyRefused ? ["Set API Key"] : [];
-    void vscode.window
-      .showErrorMessage(withoutLinks(messageOf(error)), ...actions)
-      .then((action) => action && vscode.commands.executeCommand("ace.setApiKey"));
+    reportError(doing, error);
   }
 }
 
@@ -41,6 +57,8 @@ export async function withConsent(write: (force: boolean) => Promise<unknown>): 
     await write(false);
   } catch (error) {
     if (!(error instanceof NeedsConsent)) throw error;
-    if (await vscode.window.showWarningMessage(error.message, { modal: true }, "Accept Anyway")) await write(true);
+    if (!(await vscode.window.showWarningMessage(error.message, { modal: true }, "Accept Anyway")))
+      throw new Declined(error.message);
+    await write(true);
   }
 }

@@ -13,6 +13,8 @@ export function registerInterruptions(sessions: Sessions): vscode.Disposable {
     const fresh = [...current.projectState.ledger.runs.values()].filter((run) => !seen.has(run) && lacksEnd(run));
     if (fresh.length === 0) return;
     for (const run of fresh) seen.add(run);
-    void reportErrors(async () => (await import("../../app/runs/interrupted")).recordInterruptions(current.project));
+    void reportErrors("Recording an interrupted run", async () =>
+      (await import("../../app/runs/interrupted")).recordInterruptions(current.project),
+    );
   });
 }

@@ -3,14 +3,14 @@ import * as vscode from "vscode";
 import { acceptAny } from "../../app/proposals/accepting";
 import { reject, restore, retire, type Acceptance } from "../../app/proposals/decisions";
 import { bulletKey } from "../../playbook/keys";
-import type { Intent, Update } from "../../protocol/messages";
+import type { Decision, Intent, Update } from "../../protocol/messages";
 import { revealLine } from "../workspace/documents";
 import { openExcerpt } from "../editor/excerpts";
 import { change, withConsent } from "../commands/guards";
 import type { Sessions } from "../workspace/sessions";
 
 export async function carryOut(
-  intent: Exclude<Intent, { type: "browse" | "answer" }>,
+  intent: Exclude<Intent, { type: "browse" | "answer" | "decide" }> | Decision,
   sessions: Sessions,
 ): Promise<Update | void> {
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
@@ -45,12 +45,7 @@ export async function carryOut(
     case "prove":
       return void vscode.commands.executeCommand("ace.prove", { key: intent.key });
     case "retire":
-      return change(session, async (project) => {
-        const bullet = (await project.readState()).playbook.bullets.find(
-          ({ id, line }) => id === intent.id && line === intent.line,
-        );
-        await retire(project, bullet ? bulletKey(bullet) : intent.id);
-      });
+      return change(session, (project) => retire(project, bulletKey(intent)));
     case "copyEvidence":
       return (await import("../commands/rule-commands")).copyEvidence(session, intent.key);
     case "openExcerpt":

@@ -22,9 +22,8 @@ export async function showReport({ sessions, extensionUri }: Services, wanted?: 
     if (intent.type === "ready") return { type: "report", report: await buildReport(project, id, prices) };
     return { type: "calls", key: intent.key, calls: await callsOf(project, id, intent.key) };
   }
-  const reply = (message: unknown): Promise<void> =>
-    reportErrors(async () => panel.webview.postMessage(await answer(ReportIntent.parse(message), runId)));
-  panel.webview.onDidReceiveMessage(reply);
+  const reply = async (message: unknown): Promise<boolean> =>
+    panel.webview.postMessage(await answer(ReportIntent.parse(message), runId));
 
   // A report that stays open follows its run to its end, and through a resume.
   const outcomeNow = (): string | undefined => {
@@ -34,9 +33,9 @@ export async function showReport({ sessions, extensionUri }: Services, wanted?: 
   let shown = outcomeNow();
   const following = sessions.onDidChange(() => {
     const outcome = outcomeNow();
-    if (outcome && outcome !== shown) void reply({ type: "ready" });
+    if (outcome && outcome !== shown) void reportErrors("In the report", () => reply({ type: "ready" }));
     shown = outcome;
   });
   panel.onDidDispose(() => void following.dispose());
-  loadPage(panel.webview, extensionUri, "report");
+  loadPage(panel.webview, extensionUri, "report", reply);
 }

@@ -2,14 +2,16 @@
 import * as vscode from "vscode";
 import { lastRun } from "../../app/runs/past-runs";
 import { reviewView } from "../../app/proposals/views";
+import { messageOf } from "../../base/errors";
 import { plural } from "../../protocol/format";
 import { Intent, type Update, type WorkspaceView } from "../../protocol/messages";
 import type { Browsing } from "../../protocol/views";
-import { reportErrors } from "../commands/guards";
+import { reportError } from "../commands/guards";
 import { carryOut } from "./intents";
 import { loadPage } from "./page";
 import type { Questions } from "./questions";
 import type { Runner } from "../runs/runner";
+import { withoutSecrets } from "../workspace/log";
 import { pendingCount } from "../workspace/session";
 import type { Sessions } from "../workspace/sessions";
 
@@ -35,8 +37,7 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   resolveWebviewView(view: vscode.WebviewView): void {
     this.view = view;
-    loadPage(view.webview, this.extensionUri, "sidebar");
-    view.webview.onDidReceiveMessage((message) => reportErrors(() => this.receive(Intent.parse(message))));
+    loadPage(view.webview, this.extensionUri, "sidebar", (message) => this.receive(Intent.parse(message)));
     // The page's first request can arrive before the view counts as visible.
     view.onDidChangeVisibility(() => this.sendAll());
     view.onDidDispose(() => (this.view = undefined));
@@ -48,8 +49,20 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       return this.sendAll();
     }
     if (intent.type === "answer") return this.questions.answer(intent.id, intent);
+    if (intent.type === "decide") return this.decide(intent);
     const reply = await carryOut(intent, this.sessions);
     if (reply) this.send(reply);
+  }
+
+  /** The answer follows the state that the decision led to, so the page never sees a decided row as open again. */
+  private async decide({ id, decision, hasForm }: Extract<Intent, { type: "decide" }>): Promise<void> {
+    try {
+      await carryOut(decision, this.sessions);
+      this.send({ type: "decided", id });
+    } catch (error) {
+      this.send({ type: "decided", id, refusal: withoutSecrets(messageOf(error)) });
+      reportError(`In the sidebar, ${decision.type}`, error, hasForm && this.view?.visible);
+    }
   }
 
   private send(update: Update): void {
