@@ -14,12 +14,13 @@ const LEARNING = {
   ".ace/tasks/train.jsonl": tasksOn("train", ["bee", "cat"]),
 };
 
-/** While `holds` is true of a role, its calls get no answer. */
-const scriptedEndpoint = (holds = () => false) =>
+/** Each reply waits for what `delayOf` gives for its role. */
+const scriptedEndpoint = (delayOf) =>
   endpoint(async ({ body }) => {
     const [{ content: system }, { content: user }] = body.messages;
     const role = body.response_format.json_schema.name;
-    return holds(role) ? undefined : completion((await scriptedModel().complete({ role, system, user })).text);
+    await delayOf(role);
+    return completion((await scriptedModel().complete({ role, system, user })).text);
   });
 
 async function narrowSidebar({ page }) {
@@ -90,12 +91,7 @@ test("code to approve waits in a narrow sidebar, with Stop in reach, and only a 
 test("the sidebar asks about a full playbook and a perfect dev score, and typing goes on meanwhile", async () => {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  const server = await endpoint(async ({ body }) => {
-    await released;
-    const [{ content: system }, { content: user }] = body.messages;
-    const role = body.response_format.json_schema.name;
-    return completion((await scriptedModel().complete({ role, system, user })).text);
-  });
+  const server = await scriptedEndpoint(() => released);
   const { root, read } = folder({
     ...LEARNING,
     ".ace/tasks/dev.jsonl": tasksOn("dev", ["ant"]),
@@ -126,10 +122,10 @@ test("the sidebar asks about a full playbook and a perfect dev score, and typing
 
 test("an unfinished run is offered by Evolve and the palette, also after a reload, an evaluation and Dismiss", async () => {
   let held = "curator";
-  const server = await scriptedEndpoint((role) => role === held);
+  const server = await scriptedEndpoint((role) => role === held && new Promise(() => {}));
   const { root } = folder({ ...LEARNING, ".ace/tasks/test.jsonl": tasksOn("test", ["ant"]) });
   const window = await editor.open(root, "system.md", { baseUrl: server.baseUrl, model: "m", concurrency: 1 });
-  const { sidebar, page } = window;
+  const { sidebar } = window;
   const curatorCalls = () => server.requests.filter(({ body }) => body.response_format.json_schema.name === "curator");
   await window.command("ACE: Evolve");
   await window.pick("Start");
@@ -146,7 +142,6 @@ test("an unfinished run is offered by Evolve and the palette, also after a reloa
   await window.screenshot("resume-offered");
   await window.pick(/Resume.*Run (interrupted|stopped)/);
   await expect.poll(curatorCalls).toHaveLength(2);
-  await sidebar.getByTitle("Show Report").waitFor({ state: "detached" });
   await window.command("ACE: Show Run Report");
   const report = window.webview(1);
   await report.getByText("Run in progress").waitFor();

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeRun, lastRun, requestToResume, unfinishedRuns } from "../../src/app/runs/past-runs";
 import { buildReport } from "../../src/app/runs/report";
@@ -8,7 +9,6 @@ import { completion, endpoint } from "../support/endpoint";
 import { jsonl, region } from "../support/playbooks";
 import { codeOf, repeat, ruleFor, scriptedModel, tasksOn } from "../support/scripted-model";
 import { workspace } from "../support/workspace";
-import { readFileSync, writeFileSync } from "node:fs";
 
 const WORDS = ["ant", "bee", "cat", "dog", "eel", "fox"];
 const SEQUENTIAL = { concurrency: 1, batchSize: 1 };
@@ -77,7 +77,7 @@ test("a resumed proof counts the tokens of the attempts that it replays", async 
   expect((await resume(broken)).facts).toEqual(facts);
 });
 
-test("after a target is corrected, that task's diagnosis and lesson are made again, and no other", async () => {
+test("after a target is corrected, what was learned from it is withdrawn and learned again, and nothing else", async () => {
   const task = (word, target) => ({ id: word, question: `what about ${word}?`, target });
   const tasksWith = (target) => jsonl([task("ant", target), task("bee", codeOf("bee")), task("cat", codeOf("cat"))]);
   const space = await workspace({ "system.md": "# Own\n", "train.jsonl": tasksWith("wrong-code") });
@@ -89,7 +89,9 @@ test("after a target is corrected, that task's diagnosis and lesson are made aga
 
   const model = scriptedModel({ reflector });
   const { message } = await resume(space, model);
-  expect((await space.view()).proposals.map(({ content }) => content)).toContain(ruleFor("ant"));
+  const { proposals, rejections } = await space.view();
+  expect(proposals.map(({ content }) => content).sort()).toEqual(["ant", "bee", "cat"].map(ruleFor));
+  expect(rejections).toMatchObject([{ content: "For ant, say wrong-code.", restorable: true }]);
   expect(model.requests.filter(({ user }) => user.includes("about bee"))).toEqual([]);
   expect(message).toBe("Made 3 calls again, since a task or a model had changed.");
 });

@@ -57,9 +57,7 @@ export function RunningPanel({ run }: { run: LiveRun }): VNode {
     <section class="run" aria-label="Current run">
       <div class="heading">
         <Icon name={run.isWaiting ? "debug-pause" : "loading codicon-modifier-spin"} />
-        <span class="one-line wide" title={run.activity}>
-          {run.activity}
-        </span>
+        <span class="wide">{run.activity}</span>
         {run.secondsLeft !== undefined && <span class="muted">{duration(run.secondsLeft)} left</span>}
         <IconButton icon="debug-stop" label="Stop" onClick={command("stop")} />
       </div>
@@ -88,13 +86,13 @@ export function LastRunPanel({
     <section class={`run ${run.isPartial ? "partial" : run.outcome}`} aria-label="Last run">
       <div class="heading">
         <Icon name={run.isPartial ? "warning" : (OUTCOME_ICONS[run.outcome] ?? "debug-pause")} />
-        <span class="one-line wide" role="status">
+        <span class="wide" role="status">
           {describeOutcome(run)}
         </span>
-        {run.resumable && <Link label="Resume" onClick={() => send({ type: "resume", id: run.id })} />}
         {hasReport && <IconButton icon="graph-line" label="Show Report" onClick={command("showReport")} />}
         <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(identity)} />
       </div>
+      {run.resumable && <Link label="Resume" onClick={() => send({ type: "resume", id: run.id })} />}
       <Figures {...run} />
       {ignored > 0 && (
         <Notice icon="warning">

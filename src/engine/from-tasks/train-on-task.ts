@@ -10,6 +10,8 @@ import type { Task } from "../scoring/task";
 
 const EXCERPT_CHARS = 600;
 
+export const excerpt = (text: string): string => clip(text, EXCERPT_CHARS);
+
 export interface TaskResult {
   /** Of the first attempt, before anything was learned from this task. */
   score?: number;
@@ -77,7 +79,6 @@ export async function trainOnTask(
 
   const playbookSufficed = outcome === "Passed" && votes.length > 0 && votes.every(({ tag }) => tag === "helpful");
   if (playbookSufficed || !diagnosis.insight) return { score: first.score, votes };
-  const excerpt = (text: string): string => clip(text, EXCERPT_CHARS);
   const evidence: Evidence = {
     source: task.key,
     label: task.id,

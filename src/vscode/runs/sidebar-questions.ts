@@ -24,7 +24,7 @@ const undisguised = (text: string): string =>
     .replace(/\p{Cf}/gu, "\uFFFD");
 
 const budgetQuestion = ({ problem, largerBudget, canOnlyVote }: OverBudget): Question => ({
-  title: "No bullet can be added as it is.",
+  title: "There is no room for another bullet.",
   detail: problem,
   buttons: [
     { choice: "tidy", label: "Tidy…" },
@@ -70,7 +70,7 @@ const PERFECT_DEV: Question = {
 };
 
 const codeQuestion = (edits: Edit[]): Question => ({
-  title: `Run the ${plural(edits.length, "file")} of code that the model wrote?`,
+  title: "Run the code that the model wrote?",
   detail:
     "It is shown in the editor, and would run as you, in copies of the workspace. If you refuse, the run goes on without it.",
   lines: edits.map(({ component }) => undisguised(component)),

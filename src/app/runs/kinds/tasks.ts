@@ -1,8 +1,10 @@
 // Runs on task files. `source` is a `TaskSource`.
+import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { UserError } from "../../../base/errors";
 import { createEvaluator } from "../../../engine/scoring/evaluate";
 import { announce } from "../../../engine/scoring/measure";
+import { withdrawOutdated } from "../../../engine/from-tasks/corrections";
 import { evolve } from "../../../engine/from-tasks/evolve";
 import { nextTurn } from "../../../base/pacing";
 import { expectedCalls, schedule } from "../../../engine/from-tasks/schedule";
@@ -72,6 +74,10 @@ export async function planEvolution(project: Project, request: RunRequest): Prom
     notes: notesOn(tasks, settings),
     overBudget: checkRoom(project, (await project.readState()).playbook, request),
     async perform(run, tools) {
+      if (request.resumes) {
+        const outdated = withdrawOutdated((await project.readState()).pending, tasks.train);
+        await tools.learningStore.submit(randomUUID(), () => outdated);
+      }
       const { passed, ...result } = await evolve(run, {
         ...tools,
         tasks,
