@@ -5,7 +5,8 @@ import { buildReport } from "../../src/app/runs/report";
 import { journalPath } from "../../src/store/state-folder";
 import { BARE_PATH } from "../support/agent-clis";
 import { cli } from "../support/cli";
-import { completion, endpoint } from "../support/endpoint";
+import { completion, endpoint, failure } from "../support/endpoint";
+import { repository } from "../support/git";
 import { jsonl, region } from "../support/playbooks";
 import { codeOf, repeat, ruleFor, scriptedModel, tasksOn } from "../support/scripted-model";
 import { workspace } from "../support/workspace";
@@ -154,6 +155,36 @@ test("after a check is corrected, it is run again", async () => {
   space.write("test.jsonl", tasksWith("exit 0"));
   const model = scriptedModel(overrides);
   expect([(await resume(space, model)).scores.testBefore.value, model.requests]).toEqual([1, []]);
+});
+
+test("a note whose run failed is taught by --resume", async () => {
+  const operations = [{ type: "ADD", section: "others", content: "Be brief." }];
+  const server = await endpoint(() =>
+    server.requests.length === 1 ? failure(401, "No key") : completion(JSON.stringify({ operations })),
+  );
+  const { root } = await workspace({ "system.md": "# Own\n" });
+  const teach = (word) => cli(root, ["teach", word, "--base-url", server.baseUrl, "--model", "m", "--json"]);
+  expect((await teach("Brevity.")).code).toBe(1);
+  expect((await teach("--resume")).json.proposals).toMatchObject([{ content: "Be brief." }]);
+  expect(server.requests[1].raw).toContain("Brevity.");
+});
+
+test("a test command from stored state is shown before it runs", async () => {
+  const server = await endpoint(() => completion("{}"));
+  const { root, write, project } = await workspace({ "system.md": "", "lib.js": "" });
+  const { commit } = repository(root);
+  commit();
+  write("lib.js", "1");
+  write("lib.test.js", "1");
+  commit();
+  const source = { command: "echo planted" };
+  const started = { id: "m", kind: "mine", pid: 2 ** 22, source, settings: {}, votesOnly: false, models: {}, at: "" };
+  await project.transact(({ append }) => append([{ type: "run-started", ...started }]));
+  const command = ["mine", "--resume", "--base-url", server.baseUrl, "--model", "m"];
+  expect(await cli(root, command, { PATH: BARE_PATH })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("echo planted\nAgree with --yes"),
+  });
 });
 
 test("a promotion is not resumed, since its line may hold another rule by then", () => {
