@@ -3,7 +3,7 @@ import { diskDocuments } from "../app/project/documents";
 import { adoptPlanned, plannedFile, plannedProjects } from "../app/project/planned-files";
 import { Project } from "../app/project/project";
 import type { Purpose } from "../app/runs/new-file";
-import { NeedsConsent } from "../app/project/write";
+import { NeedsConsent } from "../app/project/guards";
 import { UserError } from "../base/errors";
 import { findInstructionFile } from "../app/project/instruction-file";
 import type { Arguments, Flags } from "./flags";
@@ -31,6 +31,13 @@ export const printable = (text: string): string =>
   text.replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
 
 export const tell = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+
+/** Only for reading the ledger. */
+export async function findProject(args: Arguments): Promise<Project | undefined> {
+  const [root, path] = [await realpath(process.cwd()), args.text("file")];
+  const file = await findInstructionFile(root, path === undefined ? undefined : { path, trusted: true });
+  return file && new Project(root, file, diskDocuments);
+}
 
 /** In a folder with no instruction file, a run with a `purpose` plans one. Other commands take the one planned last. */
 export async function openProject(args: Arguments, purpose?: Purpose): Promise<Project> {

@@ -1,4 +1,4 @@
-import { findBullet } from "../app/proposals/decisions";
+import { findBullet } from "../app/rules/actions";
 import { UserError } from "../base/errors";
 import { openProject, type Command } from "./command";
 import { AGENT_FLAGS } from "./model-flags";
@@ -32,16 +32,5 @@ export const promote: Command = {
     const project = await openProject(args);
     const { line } = findBullet(await project.readState(), args.operands[0]!);
     return runToProposals(args, project, requestFrom(args, "promote", { line: String(line) }));
-  },
-};
-
-export const undo: Command = {
-  summary: "Take an accepted harness edit out of the workspace again.",
-  operands: "KEY",
-  flags: {},
-  async run(args) {
-    if (args.operands.length !== 1) throw new UserError("Give one harness proposal's key, as `history` shows it.");
-    await (await import("../app/proposals/harness-review")).undoHarness(await openProject(args), args.operands[0]!);
-    return { json: { undone: args.operands[0] }, text: "It is a proposal again." };
   },
 };

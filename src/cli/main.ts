@@ -8,8 +8,9 @@ import {
   restoreRejection,
   retireBullet,
   saveWaitingCounts,
+  undoAcceptance,
 } from "./review-commands";
-import { harness, promote, undo } from "./harness-commands";
+import { harness, promote } from "./harness-commands";
 import { parseCommandLine } from "./parse";
 import { mine, prove } from "./proof-commands";
 import { evaluate, evolve, teach } from "./run-commands";
@@ -29,7 +30,7 @@ const COMMANDS = new Map<string, Command>([
   ["reject", rejectProposals],
   ["retire", retireBullet],
   ["restore", restoreRejection],
-  ["undo", undo],
+  ["undo", undoAcceptance],
   ["save-counts", saveWaitingCounts],
   ["tidy", tidy],
   ["check", check],

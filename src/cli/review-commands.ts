@@ -1,9 +1,8 @@
-import { acceptAny } from "../app/proposals/accepting";
-import { harnessViews } from "../app/proposals/harness-views";
-import { findPending, reject, restore, retire, saveCounts } from "../app/proposals/decisions";
 import type { Project } from "../app/project/project";
-import { isInAcceptAll } from "../app/project/state";
-import { reviewView } from "../app/proposals/views";
+import { accept, reject, restore } from "../app/proposals/decisions";
+import { findPending } from "../app/proposals/new-bullets";
+import { readReview, reviewView } from "../app/proposals/views";
+import { retire, saveCounts } from "../app/rules/actions";
 import { UserError } from "../base/errors";
 import { plural } from "../protocol/format";
 import { explainConsent, openProject, YES, type Command, type Output } from "./command";
@@ -14,9 +13,7 @@ export const list: Command = {
   summary: "Show the bullets, proposals and rejections.",
   flags: {},
   async run(args) {
-    const project = await openProject(args);
-    const projectState = await project.readState();
-    const view = reviewView(project, projectState, { harness: await harnessViews(project, projectState.ledger) });
+    const view = reviewView(await readReview(await openProject(args)));
     const fromOne = <T extends { line: number }>(item: T): T => ({ ...item, line: item.line + 1 });
     return {
       json: {
@@ -36,10 +33,11 @@ export const list: Command = {
 
 async function acceptElsewhere(args: Arguments, project: Project): Promise<Output> {
   const { acceptInto, suggestPlace } = await import("../app/proposals/placement");
-  const projectState = await project.readState();
+  const { projectState, proposals } = await readReview(project);
+  const covered = new Set(proposals.flatMap(({ key, inAcceptAll }) => (inAcceptAll ? key : [])));
   const placed = [];
   for (const proposal of args.has("all")
-    ? projectState.pending.filter(isInAcceptAll)
+    ? projectState.pending.filter(({ key }) => covered.has(key))
     : args.operands.map((name) => findPending(projectState, name))) {
     const file =
       args.text("into") === "auto"
@@ -76,7 +74,7 @@ export const acceptProposals: Command = {
     const chosen = args.has("all")
       ? "all"
       : args.operands.map((proposal) => ({ proposal, content: args.text("text"), keep: args.text("keep") }));
-    const accepted = await acceptAny(project, chosen, args.has("yes")).catch(explainConsent);
+    const accepted = await accept(project, chosen, args.has("yes")).catch(explainConsent);
     return { json: { accepted }, text: `Accepted ${plural(accepted.length, "proposal")} into ${project.file.name}.` };
   },
 };
@@ -95,12 +93,24 @@ export const rejectProposals: Command = {
 export const restoreRejection: Command = {
   summary: "Make a rejection a proposal again, or put a retired bullet back.",
   operands: "KEY",
-  flags: {},
+  flags: YES,
   async run(args) {
     const [key] = args.operands;
     if (!key || args.operands.length > 1) throw new UserError("Give one rejection's key, as `list` shows it.");
-    await restore(await openProject(args), key);
+    await restore(await openProject(args), key, args.has("yes")).catch(explainConsent);
     return { json: { restored: key }, text: "Restored." };
+  },
+};
+
+export const undoAcceptance: Command = {
+  summary: "Take an acceptance back, in whichever files it changed. What it accepted is pending again.",
+  operands: "KEY",
+  flags: YES,
+  async run(args) {
+    if (args.operands.length !== 1) throw new UserError("Give one acceptance's key, as `history` shows it.");
+    const { undo } = await import("../app/history/undo");
+    await undo(await openProject(args), args.operands[0]!, args.has("yes")).catch(explainConsent);
+    return { json: { undone: args.operands[0] }, text: "Undone. What it accepted is pending again." };
   },
 };
 

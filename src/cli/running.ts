@@ -1,11 +1,10 @@
 // What the commands that call a model share: their flags, the request and the summary.
-import { acceptAny } from "../app/proposals/accepting";
-import { harnessViews } from "../app/proposals/harness-views";
+import { accept } from "../app/proposals/decisions";
 import { describeRun, requestToResume } from "../app/runs/past-runs";
 import type { RunRequest } from "../app/runs/plan";
 import type { Project } from "../app/project/project";
 import type { RunEnd } from "../app/runs/run";
-import { reviewView } from "../app/proposals/views";
+import { readReview, reviewView } from "../app/proposals/views";
 import { KeyRefused, UserError } from "../base/errors";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
 import { plural } from "../protocol/format";
@@ -73,7 +72,7 @@ export const describeScores = ({ scores }: RunEnd): string[] =>
   );
 
 export const acceptAll = (args: Arguments, project: Project): Promise<string[]> =>
-  acceptAny(project, "all", args.has("yes")).catch(explainConsent);
+  accept(project, "all", args.has("yes")).catch(explainConsent);
 
 /** For a run that leaves proposals. It honours --accept. */
 export async function runToProposals(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
@@ -82,12 +81,11 @@ export async function runToProposals(args: Arguments, project: Project, request:
   const accepts = args.has("accept") && (outcome === "completed" || outcome === "capped");
   const accepted = accepts ? await acceptAll(args, project) : [];
 
-  const projectState = await project.readState();
-  const { proposals, upkeep, ignored } = reviewView(project, projectState);
-  const harness = await harnessViews(project, projectState.ledger);
-  const pending = proposals.length + upkeep.length + harness.length;
+  const review = await readReview(project);
+  const { proposals, upkeep, harness, ignored } = reviewView(review);
+  const pending = review.proposals.length;
   const scores = Object.fromEntries(Object.entries(end.scores).map(([name, { value }]) => [name, value]));
-  const past = describeRun(projectState.ledger.runs.get(id)!);
+  const past = describeRun(review.projectState.ledger.runs.get(id)!);
   const lines = [
     `${describeOutcome(past)}: ${describeUsage(usage)}`,
     ...describeScores(end),

@@ -5,7 +5,7 @@ import { EXPORT_FORMATS, type ExportFormat } from "../playbook/export";
 import { plural } from "../protocol/format";
 import { describeOutcome, describeUsage } from "../protocol/run-wording";
 import { MAX_INSTRUCTION_MB, readText, replaceFile } from "../base/text-file";
-import { openProject, type Command } from "./command";
+import { explainConsent, findProject, openProject, YES, type Command } from "./command";
 import {
   ACCEPT,
   acceptAll,
@@ -96,15 +96,13 @@ export const exportBullets: Command = {
 export const showHistory: Command = {
   summary: "List runs and changes, or give one bullet's origin and votes as Markdown.",
   operands: "[ID]",
-  flags: { restore: { value: "VERSION", help: "Bring back the bullets of a version from the list." } },
+  flags: { restore: { value: "VERSION", help: "Bring back the bullets of a version from the list." }, ...YES },
   async run(args) {
-    const [project, { history, restoreVersion }] = await Promise.all([
-      openProject(args),
-      import("../app/history/history"),
-    ]);
+    const [project, { history }] = await Promise.all([openProject(args), import("../app/history/history")]);
     const [[id], version] = [args.operands, args.text("restore")];
     if (version !== undefined) {
-      const restored = await restoreVersion(project, version);
+      const { restoreVersion } = await import("../app/history/restore");
+      const restored = await restoreVersion(project, version, args.has("yes")).catch(explainConsent);
       return {
         json: { restored },
         text: restored ? `Restored ${version}.` : "The playbook already has those bullets.",
@@ -121,9 +119,9 @@ export const showHistory: Command = {
         entry.at.slice(0, 16).replace("T", " "),
         ...(entry.type === "run"
           ? [entry.id, `${describeOutcome(entry)}: ${describeUsage(entry.usage)}`]
-          : entry.type === "harness"
-            ? [entry.key, entry.summary]
-            : [entry.version, entry.summary + (entry.undone ? " (undone)" : "")]),
+          : entry.type === "change"
+            ? [entry.version, entry.summary + (entry.undone ? " (undone)" : entry.key ? ` (undo ${entry.key})` : "")]
+            : [entry.key, entry.summary]),
       ].join("  "),
     );
     return { json: { entries }, text: lines.join("\n") || "There is no history yet." };
@@ -135,15 +133,17 @@ export const merge: Command = {
   operands: "BASE OURS THEIRS",
   flags: { install: { help: "Make this the git merge driver of the instruction file, in this clone." } },
   async run(args) {
-    const { installMergeDriver, mergeVersions } = await import("../app/sharing/team");
     if (args.has("install")) {
       const project = await openProject(args);
-      await installMergeDriver(project, process.argv[1]!);
+      await (await import("../app/sharing/merge-driver")).installMergeDriver(project, process.argv[1]!);
       return { json: { installed: true }, text: `Git now merges ${project.file.name} with ace-playbook.` };
     }
     if (args.operands.length !== 3) throw new UserError("Name three files: BASE OURS THEIRS.");
     const versions = await Promise.all(args.operands.map((path) => readText(path, MAX_INSTRUCTION_MB)));
-    const { text, conflicts } = await mergeVersions(...(versions as [string, string, string]));
+    const { mergeVersions } = await import("../app/sharing/team");
+    // In the middle of a merge, the workspace may have no file to open.
+    const project = await findProject(args).catch(() => undefined);
+    const { text, conflicts } = await mergeVersions(versions as [string, string, string], process.cwd(), project);
     await replaceFile(args.operands[1]!, text);
     return {
       json: { conflicts },

@@ -99,6 +99,14 @@ function duplicateIds(bullets: PlacedBullet[]): Problem[] {
   return problems;
 }
 
+/** The file in three parts; the middle one is the playbook with its markers. */
+export function cutOut({ text, region }: Playbook): [string, string, string] {
+  if (!region) return [text, "", ""];
+  const start = region.kind === "bare" ? region.start : text.lastIndexOf("<!--", region.start - 1);
+  const end = region.kind === "marked" ? text.indexOf("-->", region.end) + 3 : region.end;
+  return [text.slice(0, start), text.slice(start, end), text.slice(end)];
+}
+
 /** The file without its playbook. */
 export function ownText({ text, region }: Playbook): string {
   if (!region) return text;

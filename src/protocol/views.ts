@@ -156,7 +156,14 @@ export interface Browsing {
   limit: number;
 }
 
-export interface ReviewView {
+/** One list for each kind of proposal. */
+export interface ProposalLists {
+  proposals: ProposalView[];
+  upkeep: TidyView[];
+  harness: HarnessView[];
+}
+
+export interface ReviewView extends ProposalLists {
   file: string;
   /** The first acceptance creates the file. */
   isPlanned?: boolean;
@@ -165,9 +172,6 @@ export interface ReviewView {
   bulletCount: number;
   hasMore: boolean;
   sections: string[];
-  proposals: ProposalView[];
-  upkeep: TidyView[];
-  harness: HarnessView[];
   rejections: RejectionView[];
   ignored: IgnoredRule[];
   tokens: number;

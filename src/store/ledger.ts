@@ -18,6 +18,11 @@ const LOCK_OPTIONS = {
 
 const AnyList = z.array(z.unknown());
 
+/** Damage breaks a line's JSON or its shape. Only a later release writes a whole record with a kind that is new here. */
+const namesUnknownKind = (error: unknown): boolean =>
+  error instanceof z.core.$ZodError &&
+  error.issues.some(({ code, path }) => code === "invalid_value" || (code === "invalid_union" && path[0] === "type"));
+
 /** The records of one line land together or not at all. */
 async function toLine(records: LedgerRecord[]): Promise<string> {
   return `[${(await mapPaced(records, (record) => toStateJson(LedgerRecord.parse(record)))).join(",")}]\n`;
@@ -130,8 +135,13 @@ export class Ledger {
     try {
       const records = line.trim() ? AnyList.parse(JSON.parse(line)) : [];
       return await mapPaced(records, (record) => LedgerRecord.parse(record));
-    } catch {
-      throw new UserError(`Line ${this.linesRead + 1} of ${this.path} is damaged. Delete that line to keep the rest.`);
+    } catch (error) {
+      const place = `Line ${this.linesRead + 1} of ${this.path}`;
+      throw new UserError(
+        namesUnknownKind(error)
+          ? `${place} is from a later release, so the file was left alone. Update ACE Playbook.`
+          : `${place} is damaged. Delete that line to keep the rest.`,
+      );
     }
   }
 }

@@ -1,4 +1,4 @@
-// State format 1: the records of a ledger. Later releases must read whatever this file accepts.
+// The records of a ledger. State format 2 adds records and optional fields to format 1. Later releases must read whatever this file accepts.
 import * as z from "zod/mini";
 
 const text = z.string();
@@ -31,6 +31,8 @@ const Evidence = z.object({
 
 const Counts = z.object({ helpful: count, harmful: count });
 const Member = z.object({ key: text, id: bulletId, content: text });
+
+const Gone = z.extend(Counts, { ...Member.shape, section: text, reason: text });
 
 const draft = {
   counts: z.optional(Counts),
@@ -81,12 +83,16 @@ const HarnessProposal = z.object({
   run: runId,
 });
 
-/** `applied` is when it was accepted. */
+/** `applied` is when it was accepted, in format 1. */
 export type HarnessProposal = z.output<typeof HarnessProposal> & { applied?: string };
 
 export const LedgerRecord = z.discriminatedUnion("type", [
-  /** `replaces` is the text of a rule that it goes against. */
-  record("proposed", { ...draft, id: bulletId, replaces: z.optional(text) }),
+  /** `replaces` is the text of a rule that it goes against. With `from`, it is a proposal of that other file. */
+  record("proposed", { ...draft, id: bulletId, replaces: z.optional(text), from: z.optional(text) }),
+  /** The rule `key` has been seen under this id, with this text. */
+  record("worded", Member.shape),
+  /** The proposal was accepted into another file. */
+  record("placed", { key: text, file: text, at: text }),
   /** Under a proposal's own key, it withdraws that proposal. */
   record("refused", { ...draft, reason: text, restorable: z.boolean() }),
   record("supported", { key: text, evidence: z.array(Evidence) }),
@@ -100,14 +106,16 @@ export const LedgerRecord = z.discriminatedUnion("type", [
         reason: text,
         /** A merge's new text, or the user's own rule in a conflict. */
         content: z.optional(text),
+        /** A retirement for room holds while the playbook has more tokens than this. */
+        aboveTokens: z.optional(z.number()),
       }),
     ),
   }),
   record("submitted", { key: text }),
   record("renumbered", { key: text, id: bulletId }),
   record("rated", { keys: z.array(text), standing: z.enum(["recommended", "unvalidated", "no-gain"]) }),
-  /** With `movedTo`, the proposal was accepted into that other file. */
-  record("rejected", { key: text, reason: text, movedTo: z.optional(text), at: text }),
+  /** `title` describes a proposal that is no new bullet. With `movedTo`, the proposal went to that other file. */
+  record("rejected", { key: text, reason: text, title: z.optional(text), movedTo: z.optional(text), at: text }),
   record("restored", { key: text }),
   record("voted", {
     bullet: text,
@@ -129,8 +137,9 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   /** A conversation has been read up to `episode`. Only the first release stored lessons here, and wrote `curated`. */
   record("read", { episode: text, conversation: text, at: text, lesson: z.optional(Evidence) }),
   record("curated", { settled: z.array(text), waiting: z.array(text) }),
-  /** `id` is a bullet's, or "playbook". `text` is a digest of what was measured. */
+  /** `id` is a bullet's, or "playbook". `text` is a digest of what was measured, and `key` is the rule's. */
   record("proved", {
+    key: z.optional(text),
     id: text,
     text,
     verdict: z.enum(["helps", "hurts", "inconclusive"]),
@@ -154,11 +163,11 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   /** Train tasks that have passed at a first attempt. */
   record("passed", { tasks: z.array(text) }),
   record("harness-proposed", HarnessProposal.shape),
-  /** Without `at`, the acceptance was undone. */
+  /** Only format 1 records an acceptance so. Without `at`, it was undone. */
   record("harness-applied", { key: text, at: z.optional(text) }),
   /** No id below `next` is given out again. */
   record("ids", { next: count }),
-  /** A change to the instruction file, made on top of the write `parent`. */
+  /** A change to the instruction file or the harness, made on top of the write `parent`. */
   record("wrote", {
     id: text,
     parent: z.nullable(text),
@@ -171,13 +180,28 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     before: fileName,
     after: fileName,
     /** Bullets that left the file, with their counts. `into` is the key of the bullet that took a merged one in. */
-    removed: z.array(z.extend(Counts, { ...Member.shape, section: text, reason: text, into: z.optional(text) })),
+    removed: z.array(z.extend(Gone, { into: z.optional(text) })),
+    /** Bullets that had been deleted by hand since the last write. */
+    deleted: z.optional(z.array(Gone)),
+    /** The keys of rules that entered the file and were no proposals. */
+    added: z.optional(z.array(text)),
+    recounted: z.optional(z.array(z.object({ key: text, from: Counts, to: Counts }))),
+    /** The texts that rules had before. */
+    reworded: z.optional(z.array(z.object({ key: text, content: text }))),
+    files: z.optional(z.array(z.object({ path: text, before: z.optional(text), after: z.optional(text) }))),
+    /** The value of `ace:next`, where the write raised it. */
+    next: z.optional(count),
+    branch: z.optional(text),
+    /** The id of the write that it takes back. */
+    undoes: z.optional(text),
     at: text,
   }),
   /** A playbook with this fingerprint holds the write `write`, and those before it. */
   record("version", { fingerprint: text, write: z.nullable(text) }),
-  /** The write that the file was last seen to hold. */
-  record("head", { write: z.nullable(text) }),
+  /** The write that the file was last seen to hold, in the main worktree or the one named. */
+  record("head", { write: z.nullable(text), worktree: z.optional(text) }),
+  /** What became of writes that left the file: git has them, or nothing does. */
+  record("traced", { committed: z.array(text), reverted: z.array(text) }),
   record("run-started", {
     id: runId,
     kind: z.enum(["evolve", "evaluate", "study", "teach", "tidy", "prove", "mine", "harness", "promote"]),

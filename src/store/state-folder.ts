@@ -1,15 +1,26 @@
 // `.ace/state`: its format version and its places.
+import { existsSync } from "node:fs";
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { digest } from "../base/digest";
 import { UserError } from "../base/errors";
+import { worktreeOf } from "../git/worktrees";
 import { redactSecrets } from "../secrets/redact";
 import { ignoreMissing } from "../base/text-file";
 
-const FORMAT = 1;
+/** Format 1 is part of format 2, so the first write migrates it by changing the number. */
+const FORMAT = 2;
+const READABLE_FORMATS = ["1", "2"];
 const EXCERPTS_KEPT = 2000;
 
-export const stateFolder = (root: string): string => join(root, ".ace", "state");
+const STATE = join(".ace", "state");
+
+/** Linked worktrees share the main one's state, so that it outlives them. One that has state of its own keeps it. */
+function homeOf(root: string): string {
+  return existsSync(join(root, STATE, "format")) ? root : (worktreeOf(root)?.mainTwin ?? root);
+}
+
+export const stateFolder = (root: string): string => join(homeOf(root), STATE);
 
 const logName = (fileName: string): string =>
   `${fileName.replace(/[^\w-]+/g, "-").slice(-60)}-${digest(fileName).slice(0, 8)}.jsonl`;
@@ -42,9 +53,9 @@ export async function writeStateFile(
 export async function assertReadableFormat(root: string): Promise<void> {
   const path = join(stateFolder(root), "format");
   const format = (await readFile(path, "utf8").catch(ignoreMissing))?.trim();
-  if (!format || format === String(FORMAT)) return;
+  if (!format || READABLE_FORMATS.includes(format)) return;
   throw new UserError(
-    `${path} says state format ${format.slice(0, 20)}, and this version reads format ${FORMAT}. Update ACE Playbook.`,
+    `${path} says state format ${format.slice(0, 20)}, and this version reads up to format ${FORMAT}. Update ACE Playbook.`,
   );
 }
 
@@ -58,13 +69,14 @@ export async function assertNoLinks(root: string, path: string): Promise<void> {
 
 /** Readies the folders above a state file. */
 export async function prepareToWrite(root: string, path: string): Promise<void> {
-  await assertNoLinks(root, path);
-  await assertReadableFormat(root);
+  const home = homeOf(root);
+  await assertNoLinks(home, path);
+  await assertReadableFormat(home);
   await mkdir(dirname(path), { recursive: true });
   for (const [name, text] of Object.entries({ ".gitignore": "*\n", format: `${FORMAT}\n` })) {
-    const file = join(stateFolder(root), name);
+    const file = join(home, STATE, name);
     // Any other .gitignore, from a crash or a clone, would let git take private excerpts.
-    await assertNoLinks(root, file);
+    await assertNoLinks(home, file);
     if ((await readFile(file, "utf8").catch(ignoreMissing)) !== text) await writeFile(file, text);
   }
 }

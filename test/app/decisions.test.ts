@@ -1,10 +1,13 @@
 import { chmodSync, existsSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { accept, castVote, fixDuplicateIds, retire, saveCounts } from "../../src/app/proposals/decisions";
+import { accept } from "../../src/app/proposals/decisions";
+import { castVote, fixDuplicateIds, retire, saveCounts } from "../../src/app/rules/actions";
 import { createLearningStore } from "../../src/app/runs/learning-store";
+import { readReview } from "../../src/app/proposals/views";
 import { proposalDetails } from "../../src/app/proposals/details";
 import { diskDocuments } from "../../src/app/project/documents";
-import { noteHead, NeedsConsent } from "../../src/app/project/write";
+import { noteFileChange } from "../../src/app/project/commit";
+import { NeedsConsent } from "../../src/app/project/guards";
 import { applyEdits } from "../../src/playbook/edit";
 import { bulletKey } from "../../src/playbook/keys";
 import { folder } from "../support/folder";
@@ -164,7 +167,7 @@ describe("accepting", () => {
     const { project, propose, write, view } = await workspace({ "CLAUDE.md": FILE });
     await propose(["A."]).then(() => accept(project, "all"));
     write("CLAUDE.md", FILE);
-    await noteHead(project, await project.readState());
+    await noteFileChange(project, await project.readState());
     write("CLAUDE.md", FILE.replace("npm", "pnpm"));
     expect((await view()).proposals).toHaveLength(1);
   });
@@ -207,8 +210,8 @@ describe("accepting", () => {
   test("a proposal shows its nearest bullet and its diff", async () => {
     const { project, propose } = await workspace({ "CLAUDE.md": FILE });
     await propose(["Use pnpm to install."]);
-    const review = await project.readState();
-    const { similar, diff } = proposalDetails(review, review.pending[0].key);
+    const review = await readReview(project);
+    const { similar, diff } = proposalDetails(review, review.proposals[0].key);
     expect(similar.id).toBe("err-00001");
     expect(diff).toContainEqual({ kind: "added", text: "[err-00002] helpful=0 harmful=0 :: Use pnpm to install." });
   });

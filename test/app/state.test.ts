@@ -63,7 +63,7 @@ describe("the ledger", () => {
     await view();
     expect(existsSync(path(".ace"))).toBe(false);
     await propose(["A."]);
-    expect([read(".ace/state/.gitignore"), read(".ace/state/format")]).toEqual(["*\n", "1\n"]);
+    expect([read(".ace/state/.gitignore"), read(".ace/state/format")]).toEqual(["*\n", "2\n"]);
   });
 
   test("a clone's own .gitignore cannot let git see the state", async () => {
@@ -107,8 +107,8 @@ describe("the ledger", () => {
   });
 
   test("state from a newer version is refused and left alone", async () => {
-    const { propose, path } = await workspace({ "CLAUDE.md": "", ".ace/state/format": "2\n" });
-    await expect(propose(["A."])).rejects.toThrow(/state format 2/);
+    const { propose, path } = await workspace({ "CLAUDE.md": "", ".ace/state/format": "3\n" });
+    await expect(propose(["A."])).rejects.toThrow(/state format 3/);
     expect(readdirSync(path(".ace/state"))).toEqual(["format"]);
   });
 

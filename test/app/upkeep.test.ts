@@ -1,9 +1,11 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { accept, castVote, reject, restore, retire } from "../../src/app/proposals/decisions";
+import { accept, reject, restore } from "../../src/app/proposals/decisions";
+import { castVote, retire } from "../../src/app/rules/actions";
 import { evidenceReport } from "../../src/app/rules/evidence-report";
 import { convertToBullets, exportText, importPlaybook } from "../../src/app/sharing/exchange";
-import { history, restoreVersion } from "../../src/app/history/history";
+import { history } from "../../src/app/history/history";
+import { restoreVersion } from "../../src/app/history/restore";
 import { acceptInto, suggestPlace } from "../../src/app/proposals/placement";
 import { buildReport, callsOf } from "../../src/app/runs/report";
 import { fileAtVersion } from "../../src/app/history/versions";
@@ -282,7 +284,7 @@ describe("in and out", () => {
       });
       await accept(project, "all");
       expect((await view()).bullets).toMatchObject([
-        { content: "One and more.", helpful: 5, harmful: 1, section: "HARD RULES" },
+        { content: "One\nand more.", helpful: 5, harmful: 1, section: "HARD RULES" },
         {},
         { content: "Read \\@a.md" },
       ]);

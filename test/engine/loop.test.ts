@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { accept, reject } from "../../src/app/proposals/decisions";
 import { lastRun, requestToResume } from "../../src/app/runs/past-runs";
+import { readReview } from "../../src/app/proposals/views";
 import { CallFailed } from "../../src/base/errors";
 import { FAKE_KEY, jsonl, region } from "../support/playbooks";
 import { repeat, ruleFor, scriptedModel, tasksOn } from "../support/scripted-model";
@@ -42,7 +43,7 @@ describe("offline", () => {
     expect(new Set(model.prompts("reflector").map((prompt) => /train\d+/.exec(prompt)[0])).size).toBe(99);
     await accept(project, "all");
     expect(model.requests.at(-1).system.startsWith(text().trimEnd())).toBe(true);
-    expect(lastRun(await project.readState()).stale).toBe(false);
+    expect(lastRun(await readReview(project)).stale).toBe(false);
   });
 
   test("once dev is known to be imperfect, the first batches go ahead of the other scoring", async () => {
@@ -91,9 +92,9 @@ describe("offline", () => {
     const { run, project } = await world({ train: WORDS, test: WORDS });
     await run(scriptedModel());
     await accept(project, [{ proposal: "misc-00003" }]);
-    expect(lastRun(await project.readState()).stale).toBe(false);
+    expect(lastRun(await readReview(project)).stale).toBe(false);
     await reject(project, ["misc-00001"], "");
-    expect(lastRun(await project.readState()).stale).toBe(true);
+    expect(lastRun(await readReview(project)).stale).toBe(true);
   });
 
   test("when half of the dev calls fail, no score passes for complete and no best is chosen", async () => {
@@ -314,7 +315,7 @@ describe("failures", () => {
   test.each(["generator", "reflector", "curator"])("a run in which every %s call fails is a failure", async (role) => {
     const { run, project } = await world({ train: WORDS });
     await expect(run(scriptedModel({ [role]: fail }))).rejects.toThrow(/failed( in a row)?\. Boom/);
-    expect(lastRun(await project.readState())).toMatchObject({ outcome: "failed", resumable: true });
+    expect(lastRun(await readReview(project))).toMatchObject({ outcome: "failed", resumable: true });
   });
 
   test("a mistyped task path is named before any call", async () => {

@@ -40,8 +40,22 @@ test.each([
   ["api/CLAUDE.md", "api-"],
 ])("the state of %s opens whole", async (file, prefix) => {
   const { run } = open();
-  expect(await run("list", "--file", file)).toMatchObject(shown(`${prefix}list`));
-  expect(await run("history", "--file", file)).toMatchObject(shown(`${prefix}history`));
+  const [list, { entries }] = [shown(`${prefix}list`), await run("history", "--file", file)];
+  // An acceptance into another file was listed as a rejection then, and is in the history now.
+  const [moved, rejections] = [true, false].map((is) => list.rejections.filter(({ by }) => (by === "moved") === is));
+  const [placements, others] = [true, false].map((is) => entries.filter(({ type }) => (type === "placement") === is));
+  expect(await run("list", "--file", file)).toMatchObject({ ...list, rejections });
+  expect({ entries: others }).toMatchObject(shown(`${prefix}history`));
+  expect(placements.map(({ key }) => key)).toEqual(moved.map(({ key }) => key));
+});
+
+test("its acceptance into another file can be undone", async () => {
+  const { run, read } = open();
+  await run("undo", "err-00010");
+  expect([read("api/CLAUDE.md").includes("problem+json"), (await run("list")).proposals.map(({ id }) => id)]).toEqual([
+    false,
+    expect.arrayContaining(["err-00010"]),
+  ]);
 });
 
 test("its votes can be saved, its proposals accepted, and its retired bullet restored", async () => {

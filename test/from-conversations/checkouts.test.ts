@@ -1,4 +1,5 @@
 // Worktrees and clones, which all see one history.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findConversations, leaveOut } from "../../src/app/runs/conversations/find";
@@ -29,8 +30,17 @@ async function withTwin(...command) {
   return { ...space, twin, git, inTwin, evolveInTwin };
 }
 
-test("a second worktree pays for nothing again, and says where the proposals are", async () => {
+test("a second worktree pays for nothing again, and has the same proposals", async () => {
+  const { talk, study, evolveInTwin } = await withTwin();
+  talk("a", corrected(CORRECTION));
+  await study();
+  expect((await evolveInTwin()).json).toMatchObject({ usage: { calls: 0 }, proposals: [{}] });
+});
+
+test("a worktree with state of its own keeps it, and says where the proposals are", async () => {
   const { root, home, twin, talk, study, evolveInTwin } = await withTwin();
+  mkdirSync(join(twin, ".ace/state"), { recursive: true });
+  writeFileSync(join(twin, ".ace/state/format"), "1\n");
   talk("a", corrected(CORRECTION));
   writeConversation(home, twin, "b", corrected("There"));
   expect((await study()).message).toBe("Read 4 messages in 2 conversations.");
@@ -50,10 +60,11 @@ test("what is left out in one worktree is left out in all", async () => {
   expect(await wordsFound(twin)).toEqual([]);
 });
 
+// A worktree's vote outlives it. A clone's comes through git.
 test.each([
-  ["a worktree that is removed", [], ({ git, twin }) => git("worktree", "remove", "--force", twin)],
-  ["a clone", ["clone", "."], () => undefined],
-])("a conversation that has voted in %s does not vote again", async (_, command, afterwards) => {
+  ["a worktree that is removed", [], ({ git, twin }) => git("worktree", "remove", "--force", twin), 2],
+  ["a clone", ["clone", "."], () => undefined, 1],
+])("a conversation that has voted in %s does not vote again", async (_, command, afterwards, helpful) => {
   const space = await withTwin(...command);
   writeConversation(space.home, space.twin, "there", corrected("There"));
   space.talk("a", LINTED);
@@ -62,5 +73,5 @@ test.each([
   afterwards(space);
   space.talk("b", LINTED);
   await space.study({}, { source: { again: "yes" } });
-  expect((await space.view()).bullets).toMatchObject([{ helpful: 1 }]);
+  expect((await space.view()).bullets).toMatchObject([{ helpful }]);
 });

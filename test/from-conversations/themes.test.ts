@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { accept, restore } from "../../src/app/proposals/decisions";
+import { readReview } from "../../src/app/proposals/views";
 import { proposalDetails } from "../../src/app/proposals/details";
 import { cli } from "../support/cli";
 import { shop } from "../support/conversation-model";
@@ -82,7 +83,7 @@ describe("what is enough for a proposal", () => {
       expect(sent.match(/^## Conversation/gm)).toHaveLength(1);
     }
     expect(results).toEqual([[true], [false, 2], [false, 3]]);
-    const { evidence } = proposalDetails(await project.readState(), (await view()).proposals[0].key);
+    const { evidence } = proposalDetails(await readReview(project), (await view()).proposals[0].key);
     expect(new Set(evidence.map(({ label }) => label.slice(-2)))).toEqual(new Set(["01", "02", "03"]));
   });
 
@@ -262,7 +263,7 @@ describe("privacy", () => {
     await restore(project, (await view()).rejections[0].key);
     const choose = (content) => [{ proposal: "misc-00001", content }];
     await expect(accept(project, choose(rule))).rejects.toThrow(/looks like a secret/);
-    await expect(accept(project, choose(`Use ${FAKE_KEY}.`), true)).rejects.toThrow(/cannot be accepted/);
+    await expect(accept(project, choose(`Use ${FAKE_KEY}.`), true)).rejects.toThrow(/cannot be written/);
     await accept(project, choose(rule), true);
     expect([text().includes(rule), storedState().includes("Demo2024pass")]).toEqual([true, false]);
   });

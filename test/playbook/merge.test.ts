@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { accept, castVote, saveCounts } from "../../src/app/proposals/decisions";
+import { accept } from "../../src/app/proposals/decisions";
+import { castVote, saveCounts } from "../../src/app/rules/actions";
 import { mergeVersions } from "../../src/app/sharing/team";
 import { applyChange } from "../../src/playbook/edit";
 import { mergePlaybooks } from "../../src/playbook/merge";
@@ -10,6 +11,8 @@ import { cli } from "../support/cli";
 import { repository } from "../support/git";
 import { region } from "../support/playbooks";
 import { workspace } from "../support/workspace";
+
+const merge = (...texts) => mergeVersions(texts);
 
 const BASE = `# Own\n\nIntro.\n\n${region("", "## OTHERS", "", "[misc-00001] helpful=1 harmful=0 :: Shared.", "", "<!-- ace:next 2 -->")}`;
 
@@ -60,15 +63,15 @@ test.each([
     /<{7} ours\n={7}\n.*Theirs.\n>{7}/,
   ],
 ])("a true conflict in %s is left as git would", async (_, ours, theirs, markers) => {
-  expect(await mergeVersions(BASE, ours, theirs)).toEqual({ conflicts: 1, text: expect.stringMatching(markers) });
+  expect(await merge(BASE, ours, theirs)).toEqual({ conflicts: 1, text: expect.stringMatching(markers) });
 });
 
 test("a note that one side wrote inside the playbook survives, and nothing else moves", async () => {
   const theirs = BASE.replace("## OTHERS", "## OTHERS\n\nA note.");
-  expect((await mergeVersions(BASE, BASE.replace("helpful=1", "helpful=5"), theirs)).text).toBe(
+  expect((await merge(BASE, BASE.replace("helpful=1", "helpful=5"), theirs)).text).toBe(
     theirs.replace("helpful=1", "helpful=5"),
   );
-  expect((await mergeVersions(BASE, BASE, BASE)).text).toBe(BASE);
+  expect((await merge(BASE, BASE, BASE)).text).toBe(BASE);
 });
 
 test("a cherry-picked bullet's votes count once", async () => {
@@ -77,12 +80,12 @@ test("a cherry-picked bullet's votes count once", async () => {
     "next 3",
   );
   const theirs = ours.replace("helpful=1", "helpful=2");
-  expect((await mergeVersions(BASE, ours, theirs)).text).toBe(theirs);
+  expect((await merge(BASE, ours, theirs)).text).toBe(theirs);
 });
 
 test("playbooks that were started in different places become one", async () => {
   const [top, rest] = ["# Own\n\n", "A.\n\nB.\n\nC.\n"];
-  const { text } = await mergeVersions(
+  const { text } = await merge(
     top + rest,
     `${top}${region("[err-00001] Ours.")}\n${rest}`,
     `${top}${rest}\n${region("[err-00001] Theirs.")}`,
@@ -130,9 +133,9 @@ test("no vote or bullet is lost, deletions hold, and no ids clash", async () => 
             if (expected.has(bullet.content))
               expected.set(bullet.content, expected.get(bullet.content) + votes[of(bullet)]);
           for (const { content } of change.remove) expected.delete(content);
-          // The same line on both sides counts once.
+          // A rule that is new on both sides may have brought the same votes to each.
           for (const { content, helpful } of change.add)
-            if (expected.get(content) !== helpful) expected.set(content, (expected.get(content) ?? 0) + helpful);
+            expected.set(content, Math.max(expected.get(content) ?? 0, helpful));
           return applyChange(base, change);
         });
         const { text, conflicts } = await mergePlaybooks(base.text, ...sides, async (_, ours) => ({

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { lastRun, requestToResume } from "../../src/app/runs/past-runs";
+import { readReview } from "../../src/app/proposals/views";
 import { buildReport } from "../../src/app/runs/report";
 import { CallFailed } from "../../src/base/errors";
 import { describeOutcome } from "../../src/protocol/run-wording";
@@ -18,7 +19,7 @@ test("a run in this process is in progress, with its calls so far, and cannot be
   const model = scriptedModel({
     async generator(_, usual) {
       const state = await project.readState();
-      const listed = lastRun(state);
+      const listed = lastRun(await readReview(project));
       seen = { listed, report: await buildReport(project, listed.id) };
       expect(() => requestToResume(state)).toThrow("still going");
       return usual();
@@ -36,7 +37,7 @@ test("a killed run shows the calls that it made, in its report and in the histor
   const command = ["eval", "--test", "test.jsonl", "--concurrency", "1", "--base-url", server.baseUrl, "--model", "m"];
   const { child, done } = startCli(root, command);
   await expect.poll(() => server.requests.length, { timeout: 30_000 }).toBe(3);
-  const { id } = lastRun(await project.readState());
+  const { id } = lastRun(await readReview(project));
   const history = async () => (await cli(root, ["history", "--json"])).json.entries;
   expect(await history()).toMatchObject([{ outcome: "elsewhere", resumable: false }]);
   child.kill("SIGKILL");

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeRun, lastRun, requestToResume, unfinishedRuns } from "../../src/app/runs/past-runs";
+import { readReview } from "../../src/app/proposals/views";
 import { buildReport } from "../../src/app/runs/report";
 import { journalPath } from "../../src/store/state-folder";
 import { BARE_PATH } from "../support/agent-clis";
@@ -60,7 +61,7 @@ test("a resumed run has the report of one that never stopped, and keeps the time
   const [whole, broken] = [await workspace(FILES), await workspace(FILES)];
   const expected = await buildReport(whole.project, (await whole.run(scriptedModel(), SEQUENTIAL)).id);
   const { id } = await stopAt(broken, "reflector", 5);
-  const { at } = lastRun(await broken.project.readState());
+  const { at } = lastRun(await readReview(broken.project));
   await resume(broken);
   const report = await buildReport(broken.project, id);
   expect(report.points.map(({ bullets }) => bullets)).toEqual([1, 2, 3, 4, 5, 6]);
@@ -118,7 +119,7 @@ async function pausedEvaluation(task = { target: "yes" }) {
   const evaluate = (...flags) =>
     cli(space.root, ["eval", "--base-url", server.baseUrl, "--json", "--yes", ...flags], { PATH: BARE_PATH });
   await evaluate("--model", "weak", "--concurrency", "1", "--spending-cap", "1");
-  const { id, outcome } = lastRun(await space.project.readState());
+  const { id, outcome } = lastRun(await readReview(space.project));
   expect([outcome, server.requests.length]).toEqual(["capped", 1]);
   return { ...space, id, server, resumeWith: (...flags) => evaluate("--resume", "--spending-cap", "99999", ...flags) };
 }

@@ -4,7 +4,7 @@ import { diskDocuments } from "../../src/app/project/documents";
 import { planRun } from "../../src/app/runs/planner";
 import { Project } from "../../src/app/project/project";
 import { executeRun } from "../../src/app/runs/run";
-import { reviewView } from "../../src/app/proposals/views";
+import { readReview, reviewView } from "../../src/app/proposals/views";
 import { readSettings } from "../../src/engine/settings";
 import { findInstructionFile } from "../../src/app/project/instruction-file";
 import { folder } from "./folder";
@@ -24,7 +24,7 @@ export async function workspace(files, documents = diskDocuments) {
     /** As a new process would see it. */
     async view() {
       const fresh = await openProject(scratch.root, documents);
-      return reviewView(fresh, await fresh.readState());
+      return reviewView(await readReview(fresh));
     },
     storedState: () =>
       readdirSync(scratch.path(".ace/state"), { recursive: true, withFileTypes: true })

@@ -1,83 +1,61 @@
-// Runs and changes, and going back to an earlier playbook.
-import { groupBy } from "../../base/groups";
-import { REDACTED } from "../../secrets/redact";
+// Runs and changes, as a list.
 import type { PastRun } from "../../protocol/views";
-import { describeRun } from "../runs/past-runs";
-import type { Project } from "../project/project";
-import { withFreeIds } from "../rules/retired";
+import type { Write } from "../../store/ledger-state";
 import type { ProjectState } from "../project/state";
-import { fileAtVersion } from "./versions";
-import { writePlaybook } from "../project/write";
+import { describeRun } from "../runs/past-runs";
 
+const KEY_LENGTH = 8;
+
+/** `key` is what `undo` takes. */
 export type HistoryEntry =
+  /** An acceptance that changed other files. */
   | { type: "harness"; summary: string; key: string; at: string }
+  | { type: "placement"; summary: string; key: string; at: string }
   | ({ type: "run" } & Omit<PastRun, "stale">)
   /** `version` is the playbook as the change left it. */
-  | { type: "change"; summary: string; version: string; at: string; undone: boolean };
+  | { type: "change"; summary: string; version: string; at: string; undone: boolean; key?: string };
 
-/** Newest first. A playbook that differs from what the last change left was edited by hand, and is listed too. */
-export function history({ ledger, writes }: ProjectState): HistoryEntry[] {
-  const inFile = new Set(writes);
-  const versions = new Set<string>();
-  const changes = [...ledger.writes.values()].flatMap((write): HistoryEntry[] => {
-    const { summary, before, after, at } = write;
-    const earlier = versions.has(before)
-      ? []
-      : [
-          {
-            summary: versions.size === 0 ? "Before the first change" : "Edited by hand",
-            version: before,
-            undone: false,
-          },
-        ];
-    versions.add(before).add(after);
-    return [...earlier, { summary, version: after, undone: !inFile.has(write) }].map((entry) => ({
-      type: "change",
-      at,
-      ...entry,
-    }));
-  });
-  const runs = [...ledger.runs.values()].map((run): HistoryEntry => ({ type: "run", ...describeRun(run) }));
-  const edits = [...ledger.harness.values()].flatMap(({ key, applied, edits }): HistoryEntry[] =>
-    applied ? [{ type: "harness", key, summary: `Accepted ${edits.at(-1)!.component}`, at: applied }] : [],
-  );
-  return [...runs, ...changes, ...edits].reverse().sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0));
+export const undoKeyOf = ({ id, accepted, files }: Write): string =>
+  files?.length ? accepted[0]! : `change-${id.slice(0, KEY_LENGTH)}`;
+
+/** The acceptances that stand, oldest first. */
+export function undoable({ ledger, stands }: ProjectState): Write[] {
+  const standing = [...ledger.writes.values()].filter(stands);
+  const undone = new Set(standing.map(({ undoes }) => undoes));
+  return standing.filter(({ id, accepted }) => accepted.length > 0 && !undone.has(id));
 }
 
-/** Brings back a version's bullets and texts. Those that both have keep today's counts, so no vote is lost. */
-export async function restoreVersion(project: Project, version: string): Promise<boolean> {
-  const old = await fileAtVersion(project.root, version, (await project.readState()).playbook);
-  return writePlaybook(project, (state) => {
-    const left = new Set(state.playbook.bullets);
-    const byId = groupBy(state.playbook.bullets, ({ id }) => id);
-    const matched = old.bullets.map((wanted) => {
-      const options = (byId.get(wanted.id) ?? []).filter((bullet) => left.has(bullet));
-      const bullet = options.find(({ content }) => content === wanted.content) ?? options[0];
-      if (bullet) left.delete(bullet);
-      return { wanted, bullet };
-    });
-    // The copy of a bullet that held a secret has a hole in it.
-    const whole = matched.filter(({ wanted }) => !wanted.content.includes(REDACTED));
-    const returning = whole.flatMap(({ wanted, bullet }) => (bullet ? [] : [wanted]));
-    // A merge gave its members' votes to the bullet that stayed. They take them back.
-    const merged = state.writes
-      .flatMap(({ removed }) => removed)
-      .filter(
-        ({ into, id, content }) => into && returning.some((bullet) => bullet.id === id && bullet.content === content),
-      );
-    const returned = new Map(merged.map((member) => [member.id + member.content, member]));
-    return {
-      summary: "Restored an earlier version",
-      add: withFreeIds(
-        returning.map((bullet) => ({ ...bullet, ...returned.get(bullet.id + bullet.content) })),
-        state,
-      ),
-      rewrite: whole.flatMap(({ wanted, bullet }) =>
-        bullet && bullet.content !== wanted.content ? [{ bullet, content: wanted.content }] : [],
-      ),
-      deduct: [...returned.values()].map(({ into, helpful, harmful }) => ({ key: into!, helpful, harmful })),
-      settle:
-        left.size > 0 ? [{ kind: "retire", bullets: [...left], reason: "You restored a version without it." }] : [],
-    };
+/** A playbook that differs from what the last change left was edited by hand, and is listed too. */
+function changesOf(state: ProjectState): HistoryEntry[] {
+  const canUndo = new Set(undoable(state));
+  const versions = new Set<string>();
+  return [...state.ledger.writes.values()].flatMap((write): HistoryEntry[] => {
+    const { summary, before, after, accepted, files, at } = write;
+    const key = canUndo.has(write) ? undoKeyOf(write) : undefined;
+    if (key && files?.length) return [{ type: "harness", key, summary, at }];
+    const start = versions.size === 0 ? "Before the first change" : "Edited by hand";
+    const earlier = versions.has(before) ? [] : [{ summary: start, version: before, undone: false }];
+    versions.add(before).add(after);
+    const undone = !state.stands(write) || (accepted.length > 0 && !key);
+    return [...earlier, { summary, version: after, undone, key }].map((entry) => ({ type: "change", at, ...entry }));
   });
+}
+
+/** Newest first. */
+export function history(state: ProjectState): HistoryEntry[] {
+  const { runs, harness, placements, proposals } = state.ledger;
+  const entries: HistoryEntry[] = [
+    ...[...runs.values()].map((run) => ({ type: "run", ...describeRun(run) }) as const),
+    ...changesOf(state),
+    ...[...harness.values()].flatMap(({ key, applied, edits }) =>
+      applied ? [{ type: "harness", key, summary: `Accepted ${edits.at(-1)!.component}`, at: applied } as const] : [],
+    ),
+    ...[...placements.values()]
+      .filter(({ key }) => state.surroundings.placed.has(key))
+      .map(
+        ({ key, file, at }) =>
+          ({ type: "placement", key, summary: `Accepted ${proposals.get(key)?.id} into ${file}`, at }) as const,
+      ),
+  ];
+  return entries.reverse().sort((a, b) => (a.at < b.at ? 1 : a.at > b.at ? -1 : 0));
 }

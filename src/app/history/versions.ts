@@ -7,7 +7,7 @@ import type { Playbook } from "../../playbook/types";
 import { exists } from "../../git/files";
 import { keepNewestBeside, versionPath, writeStateFile } from "../../store/state-folder";
 import { MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
-import { fingerprint } from "../project/state";
+import { fingerprint } from "../project/held-writes";
 
 const VERSIONS_KEPT = 200;
 

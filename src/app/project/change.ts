@@ -1,65 +1,116 @@
-// What one write does to the playbook.
+// What one write does, and the edits to the playbook that make it.
+import type { Evidence } from "../../engine/ports";
 import { computeEdits, inOrder, type PlaybookEdit } from "../../playbook/edit";
+import { lineEndNear } from "../../playbook/lines";
 import { sumCounts } from "../../playbook/measure";
+import { idNumber } from "../../playbook/syntax";
 import type { Bullet, Counts, PlacedBullet, TextEdit } from "../../playbook/types";
-import { countsOf, keyOf, savingCounts, type PendingBullet, type ProjectState } from "./state";
+import type { LedgerRecord } from "../../store/records";
+import { countsOf, savingCounts, type ProjectState } from "./state";
 
-/** A merge keeps its first bullet's id and place, with `content` as its text if there is one. */
-export interface Settlement {
-  kind: "merge" | "retire" | "conflict";
-  bullets: PlacedBullet[];
-  reason: string;
-  content?: string;
+export interface Addition extends Bullet {
+  /** The rule's key, if the ledger knows the rule. */
+  key?: string;
+  /** The waiting votes that its counts include. */
+  voteIds?: string[];
+  evidence?: Evidence[];
 }
 
-export interface Write extends Pick<PlaybookEdit, "rename" | "rewrite"> {
+export interface Removal {
+  bullet: PlacedBullet;
+  reason: string;
+  /** The bullet that takes it in, with its counts. */
+  into?: PlacedBullet;
+}
+
+/** The difference between two texts, to be made in the file as it is by then. No text means no file. */
+export interface FileChange {
+  /** From the workspace. */
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+export interface Change extends Pick<PlaybookEdit, "rename" | "rewrite"> {
   /** For the history. */
   summary: string;
-  /** `content` may differ from what was proposed. */
-  accept?: PendingBullet[];
-  add?: Bullet[];
-  settle?: Settlement[];
-  /** Counts to take off the bullets with these keys. */
-  deduct?: (Counts & { key: string })[];
-  /** Changes to the user's own text, which only their own command makes. */
+  /** The keys of the proposals that it accepts. */
+  accepted?: string[];
+  add?: Addition[];
+  remove?: Removal[];
+  /** Counts to take off bullets, as when a merge is taken back. */
+  deduct?: (Counts & { bullet: PlacedBullet })[];
+  /** Moves of the user's own words into the playbook, which only their own command makes. */
   ownEdits?: TextEdit[];
+  /** Fixed text of ours, for the top of a personal file. */
+  heading?: string;
+  files?: FileChange[];
+  /** They land with the write's own record. */
+  records?: LedgerRecord[];
+  /** The id of the write that it takes back. */
+  undoes?: string;
+  /** The whole file, in place of the edits' result, if it has the same bullets. */
+  preferredText?: string;
 }
 
-export const removalsOf = ({ settle = [] }: Write): { bullet: PlacedBullet; reason: string; into?: PlacedBullet }[] =>
-  settle.flatMap(({ kind, bullets, reason }) =>
-    kind === "merge"
-      ? bullets.slice(1).map((bullet) => ({ bullet, reason, into: bullets[0] }))
-      : bullets.map((bullet) => ({ bullet, reason })),
-  );
-
-export const rewritesOf = ({ settle = [], rewrite = [] }: Write): Required<PlaybookEdit>["rewrite"] => [
-  ...rewrite,
-  ...settle.flatMap(({ kind, bullets, content }) =>
-    kind === "merge" && content !== undefined ? [{ bullet: bullets[0]!, content }] : [],
-  ),
+const touchedBy = ({ remove = [], rewrite = [] }: Change): PlacedBullet[] => [
+  ...remove.flatMap(({ bullet, into }) => (into ? [bullet, into] : [bullet])),
+  ...rewrite.map(({ bullet }) => bullet),
 ];
 
-/** They include the votes that are waiting. */
-export function editsOf(state: ProjectState, write: Write): TextEdit[] {
-  const { accept = [], add = [], settle = [], deduct = [], rename, ownEdits = [] } = write;
-  const recount = new Map(savingCounts(state).map(({ bullet, counts }) => [bullet, counts]));
-  for (const { kind, bullets } of settle) {
-    if (kind === "merge") recount.set(bullets[0]!, sumCounts(bullets.map((bullet) => countsOf(bullet, state))));
-  }
-  for (const bullet of deduct.length > 0 ? state.playbook.bullets : []) {
-    const key = keyOf(bullet, state.ledger);
-    const [has, owes] = [countsOf(bullet, state), sumCounts(deduct.filter((owed) => owed.key === key))];
-    recount.set(bullet, {
-      helpful: Math.max(0, has.helpful - owes.helpful),
-      harmful: Math.max(0, has.harmful - owes.harmful),
-    });
-  }
-  const change = {
-    add: [...accept, ...add],
-    rename,
-    rewrite: rewritesOf(write),
-    remove: removalsOf(write).map(({ bullet }) => bullet),
-    recount: [...recount].map(([bullet, counts]) => ({ bullet, counts })),
+/** One that would touch a bullet again is left out, since its reason was about the bullet as it stood. */
+export function combine(changes: Change[], summary: string): Change {
+  const touched = new Set<PlacedBullet>();
+  const fitting = changes.filter((change) => {
+    const bullets = touchedBy(change);
+    if (bullets.some((bullet) => touched.has(bullet))) return false;
+    for (const bullet of bullets) touched.add(bullet);
+    return true;
+  });
+  const all = <Name extends "accepted" | "add" | "remove" | "rewrite" | "files">(
+    name: Name,
+  ): NonNullable<Change[Name]>[number][] =>
+    fitting.flatMap((change): readonly NonNullable<Change[Name]>[number][] => change[name] ?? []);
+  return {
+    summary,
+    accepted: all("accepted"),
+    add: all("add"),
+    remove: all("remove"),
+    rewrite: all("rewrite"),
+    files: all("files"),
   };
-  return inOrder([...ownEdits, ...computeEdits(state.playbook, change)]);
+}
+
+/** The counts that bullets are to have, with the votes that are waiting. */
+export function recountsOf(state: ProjectState, { remove = [], deduct = [] }: Change): Map<PlacedBullet, Counts> {
+  const recounts = new Map(savingCounts(state).map(({ bullet, counts }) => [bullet, counts]));
+  const countsFor = (bullet: PlacedBullet): Counts => recounts.get(bullet) ?? bullet;
+  for (const { bullet, into } of remove)
+    if (into) recounts.set(into, sumCounts([countsFor(into), countsOf(bullet, state)]));
+  for (const { bullet, helpful, harmful } of deduct) {
+    const has = countsFor(bullet);
+    recounts.set(bullet, { helpful: Math.max(0, has.helpful - helpful), harmful: Math.max(0, has.harmful - harmful) });
+  }
+  for (const { bullet } of remove) recounts.delete(bullet);
+  return recounts;
+}
+
+export function editsOf(state: ProjectState, change: Change): TextEdit[] {
+  const { playbook } = state;
+  const { add = [], remove = [], rename, rewrite, ownEdits = [], heading } = change;
+  // Every addition raises `ace:next`, so that a deletion by hand never looks like an undo.
+  const raisesCounter = add.length > 0 && playbook.counter && add.every(({ id }) => idNumber(id) < playbook.nextNumber);
+  const edit = {
+    add,
+    rename,
+    rewrite,
+    remove: remove.map(({ bullet }) => bullet),
+    recount: [...recountsOf(state, change)].map(([bullet, counts]) => ({ bullet, counts })),
+    nextNumber: raisesCounter ? playbook.nextNumber + 1 : undefined,
+  };
+  const top = Number(playbook.text.startsWith("\uFEFF"));
+  const headings = heading
+    ? [{ start: top, end: top, text: heading.replaceAll("\n", lineEndNear(playbook.text, 0)) }]
+    : [];
+  return inOrder([...headings, ...ownEdits, ...computeEdits(playbook, edit)]);
 }

@@ -15,6 +15,8 @@ export interface Documents {
   read(path: string): Promise<DocumentText>;
   /** Gives false, and changes nothing, if the text is no longer `base`. */
   edit(path: string, base: string, edits: TextEdit[]): Promise<boolean>;
+  /** Git is not run in a workspace that the user has not trusted. */
+  isTrusted?(): boolean;
 }
 
 export const diskDocuments: Documents = {
@@ -33,6 +35,7 @@ export const diskDocuments: Documents = {
 export function creatingOnFirstEdit(documents: Documents, planned: string): Documents {
   const isAbsent = async (path: string): Promise<boolean> => path === planned && !(await exists(path));
   return {
+    ...documents,
     read: async (path) => ((await isAbsent(path)) ? { text: "", saved: "" } : documents.read(path)),
     async edit(path, base, edits) {
       if (!(await isAbsent(path))) return documents.edit(path, base, edits);

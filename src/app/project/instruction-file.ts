@@ -5,8 +5,9 @@ import { UserError } from "../../base/errors";
 import { isInside } from "../../base/paths";
 import { parsePlaybook } from "../../playbook/parse";
 import { ignoreMissing, MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
+import { stateNameOf } from "./renames";
 
-const USUAL_PATHS = [
+export const USUAL_PATHS = [
   "CLAUDE.md",
   ".claude/CLAUDE.md",
   "system.md",
@@ -27,6 +28,8 @@ export interface InstructionFile {
   name: string;
   /** The names under which agents reach it, its own included. */
   aliases: string[];
+  /** The name under which its state is kept, if that is not `name`. */
+  stateName?: string;
   /** It does not exist yet. */
   isPlanned?: boolean;
 }
@@ -97,11 +100,16 @@ export async function listInstructionFiles(root: string): Promise<InstructionFil
   );
 }
 
+type Choice = { path: string; trusted: boolean };
+
 /** A `trusted` choice was typed by the user, and may lie anywhere. */
-export async function findInstructionFile(
-  root: string,
-  choice?: { path: string; trusted: boolean },
-): Promise<InstructionFile | undefined> {
+export async function findInstructionFile(root: string, choice?: Choice): Promise<InstructionFile | undefined> {
+  const file = await chooseFile(root, choice);
+  const stateName = file && (await stateNameOf(root, file, USUAL_PATHS));
+  return file && stateName !== file.name ? { ...file, stateName } : file;
+}
+
+async function chooseFile(root: string, choice?: Choice): Promise<InstructionFile | undefined> {
   const usual = await usualFiles(root);
   const files = usable(usual);
   if (choice) return withAllAliases(await follow(root, resolve(root, choice.path), choice.trusted), files);

@@ -34,7 +34,7 @@ export async function plannedProjects(root: string, documents: Documents): Promi
 export async function plannedFor(project: Project): Promise<Project[]> {
   const found: Project[] = [];
   for (const planned of await plannedProjects(project.root, project.documents)) {
-    const isRival = planned.file.name !== project.file.name && planned.isForCodingAgent === project.isForCodingAgent;
+    const isRival = planned.stateName !== project.stateName && planned.isForCodingAgent === project.isForCodingAgent;
     if (isRival && (await planned.ledger.read()).writes.size === 0) found.push(planned);
   }
   return found;

@@ -1,138 +1,154 @@
 // The file and the ledger, read together. Nothing here is stored, so an undo or a checkout needs no repair.
-import { hasGap } from "../../engine/curation/admission";
-import { digest } from "../../base/digest";
-import { onceForEach } from "../../base/recent";
-import type { TidyProposal } from "../../engine/tidy/proposals";
-import type { RecordOf } from "../../store/records";
 import type { PlaybookEdit } from "../../playbook/edit";
 import { netScore, sumCounts } from "../../playbook/measure";
-import { ownRules, type OwnRule } from "../../playbook/own-rules";
 import type { Counts, PlacedBullet, Playbook } from "../../playbook/types";
-import { bulletKey, idInKey } from "../../playbook/keys";
-import { type LedgerState, type ProposedBullet } from "../../store/ledger-state";
+import type { LedgerState, ProposedBullet, Write } from "../../store/ledger-state";
+import { fatesOf, type Fate } from "./fates";
+import { headOf, writesUpTo } from "./held-writes";
+import { indexRules, type KeyedWording, type RuleIndex } from "./rule-index";
+import type { Whereabouts } from "./whereabouts";
 
+/** Votes that no counter holds yet. */
 export interface UnsavedVotes extends Counts {
-  ids: string[];
+  voteIds: string[];
 }
 
-export interface PendingBullet extends ProposedBullet, UnsavedVotes {
-  /** The bullet that accepting it retires. */
-  retires?: PlacedBullet;
-  /** The user's own rule that it goes against. */
-  contradicts?: OwnRule;
-}
+export interface PendingBullet extends ProposedBullet, UnsavedVotes {}
 
-/** `bullets` are its members, in the order of the file. */
-export type PendingTidy = TidyProposal & { bullets: PlacedBullet[] };
+/** What the file and the ledger cannot tell by themselves. */
+export interface Surroundings {
+  worktree?: string;
+  branch?: string;
+  whereabouts: Whereabouts;
+  /** The keys of the proposals that another file holds. */
+  placed: Set<string>;
+}
 
 export interface ProjectState {
   playbook: Playbook;
   ledger: LedgerState;
+  surroundings: Surroundings;
+  rules: RuleIndex;
   /** The newest of our writes that the file holds. */
   head: string | null;
-  /** The keys of the proposals that those writes brought in. */
-  accepted: Set<string>;
-  /** Votes that the file's counters do not hold yet. */
+  /** That write and those before it, newest first. */
+  writes: Write[];
+  /** The other writes, of which the ledger does not say yet what became. */
+  untraced: Write[];
+  /** False for a write that was reverted before a commit or another worktree kept it. */
+  stands: (write: Write) => boolean;
+  /** By rule, for those that have left the file. */
+  fates: Map<string, Fate>;
+  /** By rule. */
+  waiting: Map<string, UnsavedVotes>;
+  /** Those of `waiting` that are for bullets in the file. */
   unsaved: Map<PlacedBullet, UnsavedVotes>;
   pending: PendingBullet[];
-  upkeep: PendingTidy[];
-  /** Those that the file holds, newest first. */
-  writes: RecordOf<"wrote">[];
 }
 
-/** Changes with the playbook, but not with the user's own text or with line ends. */
-export const fingerprint = onceForEach(({ text, region }: Playbook): string =>
-  digest(region ? text.slice(region.start, region.end).replaceAll("\r", "") : ""),
-);
+const NO_VOTES: UnsavedVotes = { helpful: 0, harmful: 0, voteIds: [] };
 
-/** A playbook that we have never seen was edited by hand, on top of the write that the file last held. */
-export function headOf(playbook: Playbook, ledger: LedgerState): string | null {
-  const known = ledger.versions.size > 0 ? ledger.versions.get(fingerprint(playbook)) : undefined;
-  return known === undefined ? ledger.head : known;
+/** The rule that has taken in a merged one, however many merges ago. */
+export function heirOf(fates: Map<string, Fate>, key: string): string {
+  const seen = new Set<string>();
+  for (let fate = fates.get(key); fate?.kind === "merged" && !seen.has(key); fate = fates.get(key)) {
+    seen.add(key);
+    key = fate.into;
+  }
+  return key;
 }
 
-export function keyOf(bullet: { id: string; content: string }, ledger: LedgerState): string {
-  const key = bulletKey(bullet);
-  return ledger.aliases.get(key) ?? key;
+/** A vote is saved once, on one branch, and reaches the others through git. */
+function waitingVotes(ledger: LedgerState, standing: Write[], fates: Map<string, Fate>): Map<string, UnsavedVotes> {
+  const saved = new Set(standing.flatMap(({ votes }) => votes));
+  const tallies = new Map<string, UnsavedVotes>();
+  for (const [id, { bullet, tag }] of ledger.votes) {
+    if (saved.has(id)) continue;
+    const key = heirOf(fates, bullet);
+    const tally = tallies.get(key) ?? { ...NO_VOTES, voteIds: [] };
+    tallies.set(key, tally);
+    tally[tag]++;
+    tally.voteIds.push(id);
+  }
+  return tallies;
+}
+
+export function deriveState(
+  playbook: Playbook,
+  ledger: LedgerState,
+  surroundings: Surroundings,
+  onNewKey?: (wording: KeyedWording) => void,
+): ProjectState {
+  const { worktree, whereabouts, placed } = surroundings;
+  const rules = indexRules(playbook, ledger, onNewKey);
+  const head = headOf(playbook, rules, ledger, ledger.heads.get(worktree) ?? null);
+  const held = writesUpTo(ledger, head);
+  const stands = (write: Write): boolean =>
+    held.has(write) ||
+    ledger.traces.get(write.id) === "committed" ||
+    (!ledger.traces.has(write.id) &&
+      (whereabouts.committed.has(write.id) || whereabouts.inOtherWorktrees.has(write.id)));
+  const all = [...ledger.writes.values()];
+  const fates = fatesOf({ playbook, ledger, rules, held, stands, ...surroundings });
+  const waiting = waitingVotes(ledger, all.filter(stands), fates);
+
+  const unsaved = new Map<PlacedBullet, UnsavedVotes>();
+  for (const [key, votes] of waiting) {
+    const bullet = rules.bulletOf(key);
+    if (bullet) unsaved.set(bullet, votes);
+  }
+  const pending = [...ledger.proposals.values()].flatMap((proposal): PendingBullet[] => {
+    const { key, from, counts = NO_VOTES } = proposal;
+    const fate = fates.get(key);
+    const isDecided =
+      fate?.kind === "retired" || fate?.kind === "merged" || ledger.rejections.has(key) || placed.has(key);
+    if (isDecided || from || rules.bulletOf(key)) return [];
+    return [withWaiting({ ...proposal, ...sumCounts([fate?.kind === "undone" ? fate.bullet : counts]) }, waiting)];
+  });
+  const untraced = all.filter((write) => !held.has(write) && !ledger.traces.has(write.id));
+  return {
+    playbook,
+    ledger,
+    surroundings,
+    rules,
+    head,
+    writes: [...held],
+    untraced,
+    stands,
+    fates,
+    waiting,
+    unsaved,
+    pending,
+  };
+}
+
+/** A rule that is not in the file, with the votes that wait for it added to its counts. */
+export function withWaiting<Rule extends Counts & { key: string }>(
+  rule: Rule,
+  waiting: ProjectState["waiting"],
+): Rule & UnsavedVotes {
+  const votes = waiting.get(rule.key) ?? NO_VOTES;
+  return { ...rule, ...sumCounts([rule, votes]), voteIds: votes.voteIds };
+}
+
+/** Only git can say where something that has left the file has gone. */
+export const hasLostTrack = ({ untraced, fates }: ProjectState): boolean =>
+  untraced.length > 0 ||
+  [...fates.values()].some((fate) => fate.kind === "elsewhere" || (fate.kind === "retired" && fate.isUnrecorded));
+
+/** Whether a proposal with this text is in the file, or has left it by a later decision. */
+export function hasTaken({ ledger, rules, fates, playbook }: ProjectState, text?: string): boolean {
+  const keys = [...ledger.proposals.values()].flatMap(({ key, content }) => (content === text ? key : []));
+  return (
+    playbook.bullets.some(({ content }) => content === text) ||
+    keys.some((key) => rules.bulletOf(key) ?? ["retired", "merged"].includes(fates.get(key)?.kind ?? ""))
+  );
 }
 
 /** When a bullet last entered the file by an acceptance. */
-export function acceptedAt({ ledger }: ProjectState, bullet: { id: string; content: string }): string | undefined {
-  const key = keyOf(bullet, ledger);
-  return [...ledger.writes.values()].findLast(({ accepted }) => accepted.includes(key))?.at;
-}
-
-export function deriveState(playbook: Playbook, ledger: LedgerState): ProjectState {
-  const head = headOf(playbook, ledger);
-  const accepted = new Set<string>();
-  const savedVotes = new Set<string>();
-  const writes = new Set<RecordOf<"wrote">>();
-  for (
-    let write = ledger.writes.get(head ?? "");
-    write && !writes.has(write);
-    write = ledger.writes.get(write.parent ?? "")
-  ) {
-    writes.add(write);
-    for (const key of write.accepted) accepted.add(key);
-    for (const id of write.votes) savedVotes.add(id);
-  }
-
-  const tallies = new Map<string, UnsavedVotes>();
-  for (const [id, { bullet, tag }] of ledger.votes) {
-    if (savedVotes.has(id)) continue;
-    const tally = tallies.get(bullet) ?? { helpful: 0, harmful: 0, ids: [] };
-    tallies.set(bullet, tally);
-    tally[tag]++;
-    tally.ids.push(id);
-  }
-
-  // Hashing every bullet would be felt while typing, so ids narrow the search first.
-  const votedIds = new Set([...tallies.keys(), ...ledger.aliases.keys()].map(idInKey));
-  const unsaved = new Map<PlacedBullet, UnsavedVotes>();
-  for (const bullet of playbook.bullets) {
-    const key = votedIds.has(bullet.id) ? keyOf(bullet, ledger) : undefined;
-    const tally = key && tallies.get(key);
-    if (!tally) continue;
-    unsaved.set(bullet, tally);
-    tallies.delete(key);
-  }
-
-  const open = [...ledger.proposals.values()].filter(({ key }) => !accepted.has(key) && !ledger.rejections.has(key));
-  const lengths = new Set(open.map(({ content }) => content.length));
-  const inFile = new Set(
-    playbook.bullets.filter(({ content }) => lengths.has(content.length)).map(({ content }) => content),
-  );
-  const pending = open
-    .filter(({ content }) => !inFile.has(content))
-    .map((proposal) => withOpponent(withVotes(proposal, tallies.get(proposal.key)), playbook));
-  const upkeep = stillApplying(
-    playbook,
-    ledger.upkeep.filter(({ key }) => !ledger.rejections.has(key)),
-  );
-  return { playbook, ledger, head, accepted, unsaved, pending, upkeep, writes: [...writes] };
-}
-
-function withVotes(proposal: ProposedBullet, votes: UnsavedVotes = { helpful: 0, harmful: 0, ids: [] }): PendingBullet {
-  return { ...proposal, ...sumCounts([votes, proposal.counts ?? { helpful: 0, harmful: 0 }]), ids: votes.ids };
-}
-
-function withOpponent(proposal: PendingBullet, playbook: Playbook): PendingBullet {
-  const { replaces } = proposal;
-  if (!replaces) return proposal;
-  const retires = playbook.bullets.find(({ content }) => content === replaces);
-  return { ...proposal, retires, contradicts: ownRules(playbook).find(({ text }) => text === replaces) };
-}
-
-/** A suggestion lapses once any of its bullets has changed or gone. */
-function stillApplying({ bullets }: Playbook, items: TidyProposal[]): PendingTidy[] {
-  const byId = new Map<string, PlacedBullet[]>(items.flatMap(({ members }) => members.map(({ id }) => [id, []])));
-  for (const bullet of items.length > 0 ? bullets : []) byId.get(bullet.id)?.push(bullet);
-  return items.flatMap((item) => {
-    const found = item.members.map(({ id, key }) => byId.get(id)!.filter((bullet) => bulletKey(bullet) === key));
-    const members = [...new Set(found.flat())].sort((a, b) => a.line - b.line);
-    const isWhole = found.every(({ length }) => length > 0) && (item.kind !== "merge" || members.length > 1);
-    return isWhole ? [{ ...item, bullets: members }] : [];
-  });
+export function acceptedAt({ ledger, rules }: ProjectState, bullet: PlacedBullet): string | undefined {
+  const key = rules.keyOf(bullet);
+  return ledger.events.get(key)?.findLast(({ write }) => write.accepted.includes(key))?.at;
 }
 
 export function countsOf(bullet: PlacedBullet, { unsaved }: ProjectState): Counts {
@@ -144,10 +160,6 @@ export const savingCounts = (state: ProjectState): Required<PlaybookEdit>["recou
   [...state.unsaved.keys()].map((bullet) => ({ bullet, counts: countsOf(bullet, state) }));
 
 export const doesHarm = (counts: Counts): boolean => netScore(counts) < 0;
-
-/** One that goes against the user's own text would leave the file saying both, so it takes a decision of its own. */
-export const isInAcceptAll = (proposal: PendingBullet): boolean =>
-  proposal.standing !== "no-gain" && !doesHarm(proposal) && !proposal.contradicts && !hasGap(proposal);
 
 export const nextNumber = ({ playbook, ledger }: ProjectState): number =>
   Math.max(playbook.nextNumber, ledger.nextNumber);

@@ -1,171 +1,83 @@
-// What the user can decide about proposals and bullets.
-import { randomUUID } from "node:crypto";
-import { hasGap, unsafeReason } from "../../engine/curation/admission";
+// What the user can decide about proposals, whatever their kind.
 import { UserError } from "../../base/errors";
-import type { Evidence, Vote } from "../../engine/ports";
-import { sameTextKey, toInertText } from "../../playbook/content";
-import { applyEdits, renumberDuplicates } from "../../playbook/edit";
-import { holdsSecret, holdsToken } from "../../secrets/redact";
-import { resolveSection, sectionPrefix } from "../../playbook/sections";
+import { sameTextKey } from "../../playbook/content";
+import { bulletKey } from "../../playbook/keys";
+import { sectionPrefix } from "../../playbook/sections";
 import { formatId } from "../../playbook/syntax";
-import type { PlacedBullet } from "../../playbook/types";
-import { bulletKey, idInKey } from "../../playbook/keys";
-import { plural } from "../../protocol/format";
-import { editsOf, type Settlement, type Write } from "../project/change";
+import { commit } from "../project/commit";
 import type { Project } from "../project/project";
+import { nextNumber, type ProjectState } from "../project/state";
 import { restoreRetired, RETIRED } from "../rules/retired";
-import {
-  isInAcceptAll,
-  keyOf,
-  nextNumber,
-  type PendingBullet,
-  type PendingTidy,
-  type ProjectState,
-} from "../project/state";
-import { NeedsConsent, writePlaybook } from "../project/write";
+import { acceptanceOf, pendingProposals, proposalFinder } from "./pending";
+import type { Choice, Proposal } from "./proposal";
+import { pendingTidying } from "./tidy";
 
 const now = (): string => new Date().toISOString();
 
-export interface Acceptance {
-  /** A proposal's key or id. */
+export interface Acceptance extends Choice {
+  /** A proposal's key or name. */
   proposal: string;
-  /** The user's edit. */
-  content?: string;
-  /** In a conflict, the id of the bullet to keep, or `own` for the user's own rule. */
-  keep?: string;
 }
 
-export function findPending({ pending }: ProjectState, name: string): PendingBullet {
-  const proposal =
-    pending.find(({ key, id }) => key === name || id === name) ?? pending.find(({ key }) => idInKey(key) === name);
-  if (!proposal) throw new UserError(`${name.split("/")[0]} is not a pending proposal.`);
-  return proposal;
-}
-
-export function findBullet({ playbook }: ProjectState, key: string): PlacedBullet {
-  const bullet = playbook.bullets.find(
-    (bullet) => bullet.id === key || (bullet.id === idInKey(key) && bulletKey(bullet) === key),
-  );
-  if (!bullet) throw new UserError(`${key.split("/")[0]} has changed, or is not in the playbook.`);
-  return bullet;
-}
-
-/** State can come from a clone, so even stored text is made safe again on its way into the file. */
-function safeText(name: string, text: string, force: boolean, evidence: Evidence[] = []): string {
-  const content = toInertText(text);
-  if (hasGap({ content, evidence }))
-    throw new UserError(
-      `${name} cannot be accepted as it is. What looks like a secret or a personal detail was left out of it, so edit it first.`,
-    );
-  const unsafe = unsafeReason(content);
-  const isGuess = holdsSecret(content) && !holdsToken(content);
-  if (unsafe && !isGuess) throw new UserError(`${name} cannot be accepted. ${unsafe}`);
-  if (unsafe && !force)
-    throw new NeedsConsent(`${name} holds what looks like a secret, and every agent would read it.`);
-  return content;
-}
-
-function readyToWrite(
-  proposal: PendingBullet,
-  { playbook }: ProjectState,
-  force: boolean,
-  edited = proposal.content,
-): PendingBullet {
-  const section = resolveSection(
-    proposal.section,
-    playbook.sections.map(({ title }) => title),
-    toInertText(proposal.section),
-  );
-  return { ...proposal, section, content: safeText(proposal.id, edited, force, proposal.evidence) };
-}
-
-function settle(item: PendingTidy, { content = item.content, keep }: Acceptance, force: boolean): Settlement {
-  const { key, kind, bullets } = item;
-  if (kind !== "conflict")
-    return { ...item, content: kind === "merge" && content !== undefined ? safeText(key, content, force) : undefined };
-  // ACE never changes the user's own text, so against one of their rules there is one choice.
-  const options = item.content === undefined ? bullets.map(({ id }) => id) : ["own"];
-  if (!keep || !options.includes(keep))
-    throw new UserError(`${key} is a conflict. Reject it to keep both, or say which to keep: ${options.join(" or ")}.`);
-  const kept = sameTextKey(bullets.find(({ id }) => id === keep)?.content ?? "");
-  const reason = `It conflicted with ${keep === "own" ? "your own rule" : keep}.`;
-  return { kind: "retire", reason, bullets: bullets.filter(({ content }) => sameTextKey(content) !== kept) };
-}
-
-export function acceptance(
+/** One unknown name accepts nothing. */
+async function choose(
+  project: Project,
   state: ProjectState,
-  chosen: Acceptance[] | "all",
-  force = false,
-): Write & { names: string[] } {
-  const all = [...state.pending.filter(isInAcceptAll), ...state.upkeep.filter(({ kind }) => kind !== "conflict")];
-  const named: Acceptance[] = chosen === "all" ? all.map(({ key }) => ({ proposal: key })) : chosen;
-  const upkeep = new Map(state.upkeep.map((item) => [item.key, item]));
-  const pending = new Map(state.pending.map((proposal) => [proposal.key, proposal]));
-  const adds = new Map<string, PendingBullet>();
-  const settlements = new Map<string, Settlement>();
-  for (const choice of named) {
-    const item = upkeep.get(choice.proposal);
-    if (item) settlements.set(item.key, settle(item, choice, force));
-    else {
-      const proposal = pending.get(choice.proposal) ?? findPending(state, choice.proposal);
-      adds.set(proposal.key, readyToWrite(proposal, state, force, choice.content));
-    }
+  wanted: Acceptance[] | "all",
+): Promise<Map<Proposal, Choice>> {
+  const proposals = await pendingProposals(project, state);
+  if (wanted === "all")
+    return new Map(proposals.filter(({ inAcceptAll }) => inAcceptAll).map((proposal) => [proposal, {}]));
+  const find = proposalFinder(state, proposals);
+  return new Map(wanted.map((choice) => [find(choice.proposal), choice]));
+}
+
+/** Gives the names of what was accepted. A new bullet's is the id under which it entered the file. */
+export async function accept(project: Project, wanted: Acceptance[] | "all", force = false): Promise<string[]> {
+  const names: string[] = [];
+  for (let left = wanted, isFirst = true; isFirst || left.length > 0; isFirst = false) {
+    const asked = left;
+    let taken: string[] = [];
+    const plan = async (state: ProjectState): Promise<ReturnType<typeof acceptanceOf>> => {
+      const chosen = [...(await choose(project, state, asked))];
+      const together = chosen.filter(([{ standsAlone }]) => !standsAlone);
+      const batch = new Map(together.length > 0 ? together : chosen.slice(0, 1));
+      const change = acceptanceOf(batch);
+      const accepted = new Set(change.accepted);
+      taken = [...batch.keys()].flatMap(({ key, name }) => (accepted.has(key) ? name : []));
+      left = chosen.flatMap(([proposal, choice]) => (batch.has(proposal) ? [] : { ...choice, proposal: proposal.key }));
+      return change;
+    };
+    await commit(project, plan, force);
+    names.push(...taken);
   }
-  const names = [...[...adds.values()].map(({ id }) => id), ...settlements.keys()];
-  const [only] = settlements.values();
-  const single = only
-    ? `${only.kind === "merge" ? "Merged" : "Retired"} ${only.bullets.map(({ id }) => id).join(", ")}`
-    : `Accepted ${names[0]}`;
-  const summary =
-    names.length === 0 ? "Saved counts" : names.length === 1 ? single : `Accepted ${plural(names.length, "proposal")}`;
-  const settled = new Set([...settlements.values()].flatMap(({ bullets }) => bullets));
-  const replaced = [...adds.values()].flatMap(({ id, retires }): Settlement[] =>
-    retires && !settled.has(retires) && settled.add(retires)
-      ? [{ kind: "retire", bullets: [retires], reason: `${id} took its place.` }]
-      : [],
-  );
-  return { accept: [...adds.values()], settle: [...settlements.values(), ...replaced], names, summary };
+  return names;
 }
-
-/** Gives the names of what was accepted; a new bullet's is the id under which it entered the file. */
-export async function accept(project: Project, chosen: Acceptance[] | "all", force = false): Promise<string[]> {
-  let write: ReturnType<typeof acceptance> | undefined;
-  await writePlaybook(project, (state) => (write = acceptance(state, chosen, force)), force);
-  return write?.names ?? [];
-}
-
-export const acceptAllText = (state: ProjectState): string =>
-  applyEdits(state.playbook.text, editsOf(state, acceptance(state, "all")));
 
 export function reject(project: Project, names: string[], reason: string): Promise<void> {
   return project.transact(async ({ append, readState }) => {
     const state = await readState();
+    const proposals = names.map(proposalFinder(state, await pendingProposals(project, state)));
     await append(
-      names.map((name) => ({
-        type: "rejected",
-        key: (
-          state.ledger.harness.get(name) ??
-          state.upkeep.find(({ key }) => key === name) ??
-          findPending(state, name)
-        ).key,
-        reason: reason.trim(),
-        at: now(),
-      })),
+      proposals.map(({ key, title }) => ({ type: "rejected", key, title, reason: reason.trim(), at: now() })),
     );
   });
 }
 
 /** Makes a rejection a pending proposal again, or puts a retired bullet back in the file. */
-export async function restore(project: Project, key: string): Promise<void> {
-  if (key.startsWith(RETIRED)) return restoreRetired(project, key);
+export async function restore(project: Project, key: string, force = false): Promise<void> {
+  if (key.startsWith(RETIRED)) return restoreRetired(project, key, force);
   return project.transact(async ({ ledger, append, readState }) => {
     const rejection = ledger.rejections.get(key);
     if (!rejection?.restorable) throw new UserError("This rejection cannot be restored.");
     const state = await readState();
-    const { section, content, evidence, run, counts, byUser } = rejection;
-    const twin = [...state.playbook.bullets, ...state.pending].find(
-      (other) => sameTextKey(other.content) === sameTextKey(content),
-    );
+    const { section, content, evidence, run, counts, byUser, tidy } = rejection;
+    if (tidy && pendingTidying(state, await project.alsoLoaded(), [tidy]).length === 0)
+      throw new UserError("This suggestion no longer applies, since its bullets or its reason have changed.");
+    const text = sameTextKey(content);
+    const twin =
+      state.rules.bulletOf(key) ??
+      [...state.playbook.bullets, ...state.pending].find((other) => sameTextKey(other.content) === text);
     if (twin) throw new UserError(`${twin.id} already says this.`);
     if (byUser || ledger.proposals.has(key)) return append([{ type: "restored", key }]);
     const id = formatId(sectionPrefix(section), nextNumber(state));
@@ -175,26 +87,3 @@ export async function restore(project: Project, key: string): Promise<void> {
     ]);
   });
 }
-
-/** The user's own vote on the bullet with this `bulletKey`. Each one counts. */
-export function castVote(project: Project, key: string, tag: Vote["tag"]): Promise<void> {
-  return project.transact(async ({ ledger, append, readState }) => {
-    const bullet = keyOf(findBullet(await readState(), key), ledger);
-    await append([{ type: "voted", bullet, source: `user/${randomUUID()}`, label: "You", tag, at: now() }]);
-  });
-}
-
-export const saveCounts = (project: Project): Promise<boolean> =>
-  writePlaybook(project, () => ({ summary: "Saved counts" }));
-
-export const retire = (project: Project, key: string, reason = "You retired it."): Promise<boolean> =>
-  writePlaybook(project, (state) => {
-    const bullet = findBullet(state, key);
-    return { settle: [{ kind: "retire", bullets: [bullet], reason }], summary: `Retired ${bullet.id}` };
-  });
-
-export const fixDuplicateIds = (project: Project): Promise<boolean> =>
-  writePlaybook(project, (state) => ({
-    ...renumberDuplicates(state.playbook, nextNumber(state)),
-    summary: "Gave duplicates new ids",
-  }));

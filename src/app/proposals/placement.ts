@@ -1,25 +1,28 @@
 // Accepting a proposal into another of the files that an agent loads.
 import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, writeFile } from "node:fs/promises";
-import { dirname, join, posix, resolve } from "node:path";
-import { admit } from "../../engine/curation/admission";
+import { join, posix, resolve } from "node:path";
 import { UserError } from "../../base/errors";
-import type { AdmissionResult } from "../../engine/ports";
-import { lineEndNear } from "../../playbook/lines";
-import { pathsIn } from "../../playbook/references";
-import { exists, listFiles } from "../../git/files";
-import { git } from "../../git/git";
-import { findInstructionFile } from "../project/instruction-file";
-import { assertNoLinks, excerptPath } from "../../store/state-folder";
 import { readText } from "../../base/text-file";
-import { accept, findPending } from "./decisions";
+import { admit } from "../../engine/curation/admission";
+import { exists, listFiles } from "../../git/files";
+import { sameTextKey } from "../../playbook/content";
+import { pathsIn } from "../../playbook/references";
+import { sectionPrefix } from "../../playbook/sections";
+import { formatId } from "../../playbook/syntax";
+import type { LedgerState } from "../../store/ledger-state";
+import type { LedgerRecord } from "../../store/records";
+import { excerptPath } from "../../store/state-folder";
+import type { Change } from "../project/change";
+import { commit } from "../project/commit";
+import { openPersonalFile, PERSONAL_FILE } from "../project/personal-file";
+import type { Project } from "../project/project";
+import { ruleBehind } from "../project/rule-index";
+import { nextNumber, type PendingBullet, type ProjectState } from "../project/state";
 import { createLearningStore } from "../runs/learning-store";
-import { Project } from "../project/project";
-import type { PendingBullet } from "../project/state";
+import { accept } from "./decisions";
+import { findPending } from "./new-bullets";
+import { statementsBeside } from "./tidy";
 
-export const PERSONAL_FILE = "CLAUDE.local.md";
-
-const PERSONAL_HEADING = "# Personal instructions";
 const NESTED_FILE = /\/(?:claude|agents)\.md$/i;
 
 /** Those of the same kind as the project's file come first. */
@@ -62,35 +65,8 @@ export async function suggestPlace(
   return fitting.sort((a, b) => b.split("/").length - a.split("/").length)[0];
 }
 
-/** A file that only leads to another would pass a personal rule on to the team's. */
-async function makePersonalFileItsOwn({ root, documents }: Project): Promise<void> {
-  const path = join(root, PERSONAL_FILE);
-  await assertNoLinks(root, path);
-  if ((await findInstructionFile(root, { path, trusted: false }))!.path === path) return;
-  const { text } = await documents.read(path);
-  const start = Number(text.startsWith("\uFEFF"));
-  await documents.edit(path, text, [{ start, end: start, text: PERSONAL_HEADING + lineEndNear(text, 0).repeat(2) }]);
-}
-
-async function readyPersonalFile(project: Project): Promise<void> {
-  const { root } = project;
-  if (await exists(root, PERSONAL_FILE)) return makePersonalFileItsOwn(project);
-  // Once this file exists, Claude Code no longer reads AGENTS.md by itself.
-  const hidesAgents =
-    (project.file.name === "AGENTS.md" || (await exists(root, "AGENTS.md"))) &&
-    !(await exists(root, "CLAUDE.md")) &&
-    !(await exists(root, ".claude/CLAUDE.md"));
-  await writeFile(join(root, PERSONAL_FILE), `${PERSONAL_HEADING}\n${hidesAgents ? "\n@AGENTS.md\n" : ""}`, {
-    flag: "wx",
-  });
-  if (await git(root, ["check-ignore", PERSONAL_FILE], { okUpTo: 1 }).catch(() => "not a repository")) return;
-  const exclude = resolve(root, (await git(root, ["rev-parse", "--git-path", "info/exclude"])).trim());
-  await mkdir(dirname(exclude), { recursive: true });
-  await appendFile(exclude, `\n${PERSONAL_FILE}\n`);
-}
-
-/** No budget stands in the way, since these were admitted once. */
-function proposeIn(target: Project, proposals: PendingBullet[], heedsRejections: boolean): Promise<AdmissionResult[]> {
+/** They stay pending, in the other file's list. No budget stands in the way, since they were admitted once. */
+export async function moveProposals(from: Project, to: Project, proposals: PendingBullet[]): Promise<void> {
   const submissions = proposals.map(({ section, content, evidence, helpful, harmful }) => ({
     type: "ADD",
     section,
@@ -98,18 +74,9 @@ function proposeIn(target: Project, proposals: PendingBullet[], heedsRejections:
     evidence,
     counts: { helpful, harmful },
   }));
-  const limits = { tokenBudget: Infinity, editBudget: Infinity };
-  return createLearningStore(target).submit(randomUUID(), (draftPlaybook, nextNumber) =>
-    admit([submissions], heedsRejections ? draftPlaybook : { ...draftPlaybook, rejections: [] }, {
-      ...limits,
-      nextNumber,
-    }),
+  await createLearningStore(to).submit(randomUUID(), (draftPlaybook, nextNumber) =>
+    admit([submissions], draftPlaybook, { tokenBudget: Infinity, editBudget: Infinity, nextNumber }),
   );
-}
-
-/** They stay pending, in the other file's list. */
-export async function moveProposals(from: Project, to: Project, proposals: PendingBullet[]): Promise<void> {
-  await proposeIn(to, proposals, true);
   const moved = {
     type: "rejected",
     reason: `Moved to ${to.file.name}.`,
@@ -119,38 +86,54 @@ export async function moveProposals(from: Project, to: Project, proposals: Pendi
   await from.transact(({ append }) => append(proposals.map(({ key }) => ({ ...moved, key }))));
 }
 
-/** The proposal takes its counts and evidence along, and gets an id of that file's. */
+/** The rule's evidence, votes and proof go into the other file's ledger with it. */
+function arrivalOf(proposal: PendingBullet, from: Project, { ledger }: ProjectState, there: ProjectState): Change {
+  const { key, content, section } = proposal;
+  const text = sameTextKey(content);
+  const twin = there.playbook.bullets.find((bullet) => sameTextKey(bullet.content) === text);
+  if (twin || statementsBeside(there.playbook, []).has(text))
+    throw new UserError(`${twin?.id ?? "That file"} already says this.`);
+  const id = formatId(sectionPrefix(section), nextNumber(there));
+  const votes = [...ledger.votes].filter(([, { bullet }]) => bullet === key);
+  const proof = verdictRecords(ledger, key);
+  return {
+    summary: `Accepted ${id}`,
+    accepted: [key],
+    add: [{ ...proposal, id, voteIds: votes.map(([id]) => id) }],
+    records: [{ ...proposal, id, from: from.file.name }, ...votes.map(([, vote]) => vote), ...proof],
+  };
+}
+
+const verdictRecords = (ledger: LedgerState, key: string): LedgerRecord[] => [
+  ...[...ledger.proofs].flatMap(([name, proof]) => (ruleBehind(ledger, name) === key ? [{ ...proof, key }] : [])),
+  ...[ledger.predictions.get(key)].filter((prediction) => prediction !== undefined),
+];
+
+/** An acceptance like any other, under an id of that file's. */
 export async function acceptInto(
   project: Project,
   name: string,
   fileName: string,
   force = false,
 ): Promise<{ file: string; id: string }> {
-  const proposal = findPending(await project.readState(), name);
-  const { key, content } = proposal;
-  const isPersonal = resolve(project.root, fileName) === join(project.root, PERSONAL_FILE);
-  if (isPersonal) await readyPersonalFile(project);
-  const isOwnFile = resolve(project.root, fileName) === project.file.path;
-  const file =
-    isOwnFile && !isPersonal
-      ? project.file
-      : (await findInstructionFile(project.root, { path: fileName, trusted: false }))!;
-  if (isPersonal && file.name !== PERSONAL_FILE)
-    throw new UserError(`${PERSONAL_FILE} leads to ${file.name}. Save it, and try again.`);
-  if (file.path === project.file.path)
-    return { file: file.name, id: (await accept(project, [{ proposal: key }], force))[0]! };
+  const state = await project.readState();
+  const proposal = findPending(state, name);
+  const { key } = proposal;
+  const path = resolve(project.root, fileName);
+  const personal = path === join(project.root, PERSONAL_FILE) ? await openPersonalFile(project) : undefined;
+  const target = personal?.project ?? (path === project.file.path ? project : await project.other(fileName));
+  const file = target.file.name;
+  if (target.file.path === project.file.path)
+    return { file, id: (await accept(project, [{ proposal: key }], force))[0]! };
 
-  const target = new Project(project.root, file, project.documents);
-  const admissions = await proposeIn(target, [proposal], false);
-  const twin = (await target.readState()).pending.find((proposal) => proposal.content === content);
-  if (!twin)
-    throw new UserError(
-      `It was not added to ${file.name}. ${admissions.find((admission) => admission.kind === "refuse")?.reason ?? ""}`,
-    );
-  const [id] = await accept(target, [{ proposal: twin.key }], force);
-  const reason = `Accepted into ${file.name} as ${id}.`;
-  await project.transact(({ append }) =>
-    append([{ type: "rejected", key, reason, movedTo: file.name, at: new Date().toISOString() }]),
-  );
-  return { file: file.name, id: id! };
+  // Recorded first, since it only counts once the other file has the rule.
+  await project.transact(({ append }) => append([{ type: "placed", key, file, at: new Date().toISOString() }]));
+  let id = "";
+  const plan = (there: ProjectState): Change => {
+    const change = arrivalOf(proposal, project, state, there);
+    id = change.add![0]!.id;
+    return { ...change, heading: personal?.heading };
+  };
+  await commit(target, plan, force);
+  return { file, id };
 }

@@ -2,12 +2,11 @@
 import { bulletTokens, rankOf } from "../../playbook/measure";
 import type { Bullet, PlacedBullet } from "../../playbook/types";
 import { plural } from "../../protocol/format";
-import type { QuoteView } from "../../protocol/views";
+import type { BulletView, QuoteView } from "../../protocol/views";
 import { bulletKey } from "../../playbook/keys";
-import { type ProposedBullet } from "../../store/ledger-state";
-import { countsOf, keyOf, type ProjectState } from "../project/state";
+import { countsOf, type ProjectState } from "../project/state";
 import { bestQuote, recurrence } from "./violations";
-import { verdictsIn, type Verdicts } from "./verdicts";
+import { verdictsOf, type Verdicts } from "./verdicts";
 
 const NAMED_SOURCES = 3;
 
@@ -28,7 +27,7 @@ export function describeBullet(state: ProjectState, bullet: PlacedBullet): Bulle
   const { helpful, harmful } = countsOf(bullet, state);
   return {
     ...bullet,
-    ...verdictsIn(state)(bullet),
+    ...verdictsOf(state, bullet),
     helpful,
     harmful,
     key: bulletKey(bullet),
@@ -38,22 +37,20 @@ export function describeBullet(state: ProjectState, bullet: PlacedBullet): Bulle
     ),
     total: bullets.length,
     tokens: bulletTokens(bullet),
-    unsavedVotes: state.unsaved.get(bullet)?.ids.length ?? 0,
+    unsavedVotes: state.unsaved.get(bullet)?.voteIds.length ?? 0,
     origin: originOf(state, bullet),
     since: describeRecurrence(recurrence(state, bullet)),
   };
 }
 
-/** The proposal that a bullet came from. One that was reworded since is known by its id. */
-export function proposalBehind({ ledger, accepted }: ProjectState, bullet: Bullet): ProposedBullet | undefined {
-  return (
-    ledger.proposals.get(keyOf(bullet, ledger)) ??
-    [...ledger.proposals.values()].find(({ id, key }) => id === bullet.id && accepted.has(key))
-  );
+export function bulletView(state: ProjectState, bullet: PlacedBullet): BulletView {
+  const { id, section, content, line } = bullet;
+  const { helpful, harmful } = countsOf(bullet, state);
+  return { id, section, helpful, harmful, content, tokens: bulletTokens(bullet), line, ...verdictsOf(state, bullet) };
 }
 
-function originOf(state: ProjectState, bullet: Bullet): BulletFacts["origin"] {
-  const proposal = proposalBehind(state, bullet);
+function originOf(state: ProjectState, bullet: PlacedBullet): BulletFacts["origin"] {
+  const proposal = state.ledger.proposals.get(state.rules.keyOf(bullet));
   if (proposal?.counts && proposal.evidence.length === 0)
     return { learned: false, summary: `Imported on ${proposal.at.slice(0, 10)}.` };
   if (!proposal) return { learned: false, summary: "Written by hand, or learned on another machine." };

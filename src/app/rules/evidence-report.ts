@@ -6,11 +6,10 @@ import { redactSecrets } from "../../secrets/redact";
 import type { Bullet } from "../../playbook/types";
 import { plural } from "../../protocol/format";
 import { describePrediction, describeProof, SPEAKER_NAMES } from "../../protocol/rule-wording";
-import { proposalBehind } from "./bullet-facts";
-import { findBullet } from "../proposals/decisions";
+import { findBullet } from "./actions";
 import { withMerged } from "./lineage";
 import { retiredBullets } from "./retired";
-import { countsOf, keyOf, type ProjectState } from "../project/state";
+import { countsOf, type ProjectState } from "../project/state";
 import { verdictsIn } from "./verdicts";
 
 /** Text stays text: no links, images, HTML or mentions. */
@@ -35,18 +34,17 @@ function subjectOf(state: ProjectState, name: string): Bullet & { key: string } 
   const other = [...state.pending, ...retiredBullets(state)].find(({ key, id }) => key === name || id === name);
   if (other && !state.playbook.bullets.some(({ id }) => id === name)) return other;
   const bullet = findBullet(state, name);
-  return { ...bullet, ...countsOf(bullet, state), key: keyOf(bullet, state.ledger) };
+  return { ...bullet, ...countsOf(bullet, state), key: state.rules.keyOf(bullet) };
 }
 
 export function evidenceReport(state: ProjectState, name: string): string {
-  const { ledger, writes } = state;
+  const { ledger, stands } = state;
+  const writes = [...ledger.writes.values()].filter(stands);
   const bullet = subjectOf(state, name);
-  const keys = withMerged(state, [bullet.key]);
+  const keys = withMerged(state, bullet.key);
   const removals = writes.flatMap(({ removed, at }) => removed.map((item) => ({ ...item, at })));
 
-  const proposals = [...keys].flatMap(
-    (key) => ledger.proposals.get(key) ?? (key === bullet.key ? (proposalBehind(state, bullet) ?? []) : []),
-  );
+  const proposals = [...keys].flatMap((key) => ledger.proposals.get(key) ?? []);
   const day = (at: string): string => at.slice(0, 10);
   const events = [
     ...proposals.map(
@@ -69,7 +67,7 @@ export function evidenceReport(state: ProjectState, name: string): string {
     .map(({ label, quote }) => `- ${plain(label)}: “${plain(quote.text)}”`);
   const unexplained = bullet.helpful + bullet.harmful - votes.length;
 
-  const { proof, prediction } = verdictsIn(state)(bullet);
+  const { proof, prediction } = verdictsIn(state)(bullet.key, bullet.content);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`**${title}**`, lines.join("\n")] : [];
   const measured = [proof && describeProof(proof), prediction && describePrediction(prediction)];

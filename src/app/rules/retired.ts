@@ -1,42 +1,62 @@
-// Bullets that were retired, and the way back.
+// Bullets that have left the file, and the way back.
 import { UserError } from "../../base/errors";
-import { REDACTED } from "../../secrets/redact";
+import { findRules } from "../../playbook/identity";
 import { formatId, idPrefix } from "../../playbook/syntax";
 import type { Bullet } from "../../playbook/types";
+import { REDACTED } from "../../secrets/redact";
+import type { Addition, Change } from "../project/change";
+import { commit } from "../project/commit";
+import { DELETED_BY_HAND, type GoneBullet } from "../project/fates";
 import type { Project } from "../project/project";
-import { nextNumber, type ProjectState } from "../project/state";
-import { writePlaybook } from "../project/write";
+import { heirOf, nextNumber, withWaiting, type ProjectState } from "../project/state";
 
 /** Put before a retired bullet's key, among the keys of rejections. */
 export const RETIRED = "retired/";
 
-export type RetiredBullet = Bullet & { key: string; reason: string; at: string };
-
-export function retiredBullets({ writes, playbook }: ProjectState): RetiredBullet[] {
-  const retired = writes
-    .toReversed()
-    .flatMap(({ removed, at }) => removed.filter(({ into }) => !into).map((bullet) => ({ ...bullet, at })));
-  const inFile = new Set(retired.length > 0 ? playbook.bullets.map(({ content }) => content) : []);
-  return [...new Map(retired.map((bullet) => [bullet.key, bullet])).values()].filter(
-    ({ content }) => !inFile.has(content),
+/** With the votes that wait for them, and those that were rewritten into other rules too. */
+export const goneBullets = ({ fates, waiting }: ProjectState): GoneBullet[] =>
+  [...fates.values()].flatMap((fate) =>
+    fate.kind === "retired" && fate.bullet.content ? withWaiting(fate.bullet, waiting) : [],
   );
+
+/** Those that can come back. One whose line now holds other words, or whose words another line has, would be doubled. */
+export function retiredBullets(state: ProjectState): GoneBullet[] {
+  const [gone, { bullets }] = [goneBullets(state), state.playbook];
+  const ids = new Set(gone.length > 0 ? bullets.map(({ id }) => id) : []);
+  const repeated = findRules(gone, bullets);
+  return gone.filter((bullet) => !repeated.has(bullet) && !(bullet.reason === DELETED_BY_HAND && ids.has(bullet.id)));
 }
 
-/** Under their old ids, where those are free. */
-export function withFreeIds(bullets: Bullet[], state: ProjectState): Bullet[] {
-  const taken = new Set(state.playbook.bullets.map(({ id }) => id));
+/** Brings rules back with the counts that they have today, under their old ids where those are free. */
+export function returning(state: ProjectState, bullets: (Bullet & { key?: string })[]): Pick<Change, "add" | "deduct"> {
+  const { playbook, fates, rules, waiting, pending } = state;
+  const taken = new Set(playbook.bullets.map(({ id }) => id));
   let next = nextNumber(state);
-  return bullets.map((bullet) =>
-    taken.has(bullet.id) ? { ...bullet, id: formatId(idPrefix(bullet.id), next++) } : bullet,
-  );
+  const add: Addition[] = [];
+  const deduct: Change["deduct"] = [];
+  for (const bullet of bullets) {
+    const { key = "", section, content } = bullet;
+    const fate = fates.get(key);
+    const last = fate && fate.kind !== "elsewhere" ? fate.bullet : bullet;
+    const { helpful, harmful, voteIds } =
+      pending.find((proposal) => proposal.key === key) ?? withWaiting({ ...last, key }, waiting);
+    // A merge gave its members' votes to the bullet that stayed. They take them back.
+    const heir = fate?.kind === "merged" && rules.bulletOf(heirOf(fates, key));
+    if (heir) deduct.push({ bullet: heir, helpful: last.helpful, harmful: last.harmful });
+    const id = taken.has(bullet.id) ? formatId(idPrefix(bullet.id), next++) : bullet.id;
+    taken.add(id);
+    add.push({ key: bullet.key, id, section, content, helpful, harmful, voteIds });
+  }
+  return { add, deduct };
 }
 
-export async function restoreRetired(project: Project, key: string): Promise<void> {
-  await writePlaybook(project, (state) => {
+export async function restoreRetired(project: Project, key: string, force: boolean): Promise<void> {
+  const plan = (state: ProjectState): Change => {
     const bullet = retiredBullets(state).find((bullet) => RETIRED + bullet.key === key);
     if (!bullet) throw new UserError("That bullet is not retired.");
     if (bullet.content.includes(REDACTED))
       throw new UserError(`${bullet.id} held what looks like a secret, which was not stored. Write it again by hand.`);
-    return { add: withFreeIds([bullet], state), summary: `Restored ${bullet.id}` };
-  });
+    return { ...returning(state, [bullet]), summary: `Restored ${bullet.id}` };
+  };
+  await commit(project, plan, force);
 }

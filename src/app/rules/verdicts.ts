@@ -1,16 +1,18 @@
 // What has been measured about a bullet: its proof, and whether it fixed what it was meant to.
 import { digest } from "../../base/digest";
 import { onceForEach } from "../../base/recent";
-import type { Playbook } from "../../playbook/types";
+import type { PlacedBullet, Playbook } from "../../playbook/types";
 import type { PredictionView, ProofView } from "../../protocol/views";
 import type { LedgerRecord, RecordOf } from "../../store/records";
-import { keyOf, type ProjectState } from "../project/state";
+import { WHOLE_PLAYBOOK } from "../../store/ledger-state";
+import { sameTextKey } from "../../playbook/content";
+import { digestInKey } from "../../playbook/keys";
+import { ruleBehind } from "../project/rule-index";
+import type { ProjectState } from "../project/state";
 
-export const PLAYBOOK = "playbook";
+export const PLAYBOOK = WHOLE_PLAYBOOK;
 
-type Named = { id: string; content: string };
-
-export const textSubject = ({ content }: Named): string => digest(content);
+export const textSubject = ({ content }: { content: string }): string => digest(content);
 
 export const playbookSubject = onceForEach(({ bullets }: Playbook): string =>
   digest(
@@ -21,12 +23,9 @@ export const playbookSubject = onceForEach(({ bullets }: Playbook): string =>
   ),
 );
 
-const toView = (proof: RecordOf<"proved"> | undefined, text: string): ProofView | undefined =>
-  proof && { ...proof, stale: proof.text !== text };
-
 export function playbookProof({ ledger, playbook }: ProjectState): ProofView | undefined {
   const proof = ledger.proofs.get(PLAYBOOK);
-  return proof && toView(proof, playbookSubject(playbook));
+  return proof && { ...proof, stale: proof.text !== playbookSubject(playbook) };
 }
 
 export interface Verdicts {
@@ -34,21 +33,26 @@ export interface Verdicts {
   prediction?: PredictionView;
 }
 
-/** The lookup is by id first, so that it costs nothing for the many bullets that have neither. */
-export function verdictsIn(state: ProjectState): (bullet: Named) => Verdicts {
-  const { ledger } = state;
-  const formerIds = new Map([...ledger.aliases].map(([bullet, key]) => [bullet.split("/")[0]!, key.split("/")[0]!]));
-  const predicted = new Set([...ledger.predictions.keys()].map((key) => key.split("/")[0]));
-  return (bullet) => {
-    const formerId = formerIds.get(bullet.id) ?? bullet.id;
-    const proof = ledger.proofs.get(bullet.id) ?? ledger.proofs.get(formerId);
-    const isPredicted = predicted.has(bullet.id) || predicted.has(formerId);
-    return {
-      proof: proof && toView(proof, textSubject(bullet)),
-      prediction: isPredicted ? ledger.predictions.get(keyOf(bullet, ledger)) : undefined,
+/** Gives a function of a rule's key, if it has one, and of its text today. */
+export const verdictsIn = onceForEach(
+  ({ ledger }: ProjectState): ((key: string | undefined, content: string) => Verdicts) => {
+    const proofs = new Map([...ledger.proofs].map(([key, proof]) => [ruleBehind(ledger, key), proof]));
+    const wordings = proofs.size > 0 ? [...ledger.wordings] : [];
+    /** A formatter's changes leave a proof as good as it was. */
+    function isStale({ text }: RecordOf<"proved">, content: string): boolean {
+      if (text === digest(content)) return false;
+      const measured = wordings.find(([name]) => digestInKey(name) === text)?.[1].content;
+      return measured === undefined || sameTextKey(measured) !== sameTextKey(content);
+    }
+    return (key = "", content) => {
+      const proof = proofs.get(key);
+      return { proof: proof && { ...proof, stale: isStale(proof, content) }, prediction: ledger.predictions.get(key) };
     };
-  };
-}
+  },
+);
+
+export const verdictsOf = (state: ProjectState, bullet: PlacedBullet): Verdicts =>
+  verdictsIn(state)(state.rules.known.get(bullet), bullet.content);
 
 /**
  * A proposal predicts that the tasks it was learned from, which failed, will pass. A regression is a task that passed in
@@ -62,7 +66,7 @@ export function checkPredictions(state: ProjectState, run: string, passedNow: Ma
       blamed.set(bullet, [...(blamed.get(bullet) ?? []), label]);
   }
   const inUse = [
-    ...playbook.bullets.map((bullet) => keyOf(bullet, ledger)),
+    ...playbook.bullets.map(state.rules.keyOf),
     ...pending.filter(({ helpful, harmful }) => helpful >= harmful).map(({ key }) => key),
   ];
   const checked = inUse.flatMap((key): LedgerRecord[] => {

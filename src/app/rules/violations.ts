@@ -5,12 +5,11 @@ import { onceForEach } from "../../base/recent";
 import { ownRuleKey } from "../../engine/curation/rules";
 import { ownRules, type OwnRule } from "../../playbook/own-rules";
 import { closest } from "../../playbook/similarity";
-import type { Bullet } from "../../playbook/types";
+import type { PlacedBullet } from "../../playbook/types";
 import type { IgnoredRule, QuoteView } from "../../protocol/views";
-import { idInKey } from "../../playbook/keys";
 import { type LedgerState } from "../../store/ledger-state";
 import type { RecordOf } from "../../store/records";
-import { acceptedAt, keyOf, type ProjectState } from "../project/state";
+import { acceptedAt, type ProjectState } from "../project/state";
 
 type StoredViolation = RecordOf<"sighted">;
 
@@ -59,24 +58,23 @@ export const ignoredRules = onceForEach((state: ProjectState): IgnoredRule[] => 
       { content: rule.text, line: rule.line, lastLine: rule.lastLine, isOwn: true },
       violationsOf(ledger, ownRuleKey(rule)),
     );
-  const ids = new Set([...ledger.violations.keys(), ...ledger.aliases.keys()].map(idInKey));
-  const fromBullets = playbook.bullets
-    .filter(({ id }) => ids.has(id))
-    .flatMap(({ id, content, line }) =>
+  const fromBullets = [...state.rules.known]
+    .sort(([a], [b]) => a.line - b.line)
+    .flatMap(([{ content, line }, key]) =>
       toIgnored(
         { content, line, lastLine: line, isOwn: false },
-        violationsOf(ledger, keyOf({ id, content }, ledger)).filter(({ loaded }) => loaded),
+        violationsOf(ledger, key).filter(({ loaded }) => loaded),
       ),
     );
   return [...ownRules(playbook).flatMap(fromOwn), ...fromBullets].sort((a, b) => b.quotes.length - a.quotes.length);
 });
 
 /** Of the conversations read since a bullet was accepted, how many had its mistake again. */
-export function recurrence(state: ProjectState, bullet: Bullet): { since: number; cameBack: number } | undefined {
+export function recurrence(state: ProjectState, bullet: PlacedBullet): { since: number; cameBack: number } | undefined {
   const { ledger } = state;
   const start = acceptedAt(state, bullet);
   if (!start || ledger.episodes.size === 0) return undefined;
-  const again = violationsOf(ledger, keyOf(bullet, ledger)).filter(({ quote }) => quote.at > start);
+  const again = violationsOf(ledger, state.rules.keyOf(bullet)).filter(({ quote }) => quote.at > start);
   const read = [...ledger.episodes.values()].filter(({ at }) => at > start);
   const since = new Set([...read.map(({ conversation }) => conversation), ...again.map(({ source }) => source)]);
   return { since: since.size, cameBack: again.length };

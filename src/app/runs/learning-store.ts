@@ -12,10 +12,11 @@ import { isLocalFile } from "../project/also-loaded";
 import { voteId, type LedgerState } from "../../store/ledger-state";
 import type { LedgerRecord } from "../../store/records";
 import { keepExcerpts } from "../../store/state-folder";
-import { acceptAllText } from "../proposals/decisions";
+import { acceptAllText, pendingProposals } from "../proposals/pending";
 import type { Project } from "../project/project";
-import { doesHarm, keyOf, nextNumber, savingCounts, type PendingBullet, type ProjectState } from "../project/state";
-import { resolveIdClashes } from "../project/write";
+import { doesHarm, nextNumber, savingCounts, type PendingBullet, type ProjectState } from "../project/state";
+import { resolveIdClashes } from "../project/write-record";
+import { goneBullets } from "../rules/retired";
 
 const textWith = (state: ProjectState, add: PendingBullet[]): string =>
   applyChange(state.playbook, { add, recount: savingCounts(state) });
@@ -25,7 +26,8 @@ export function draftPlaybookOf(
   elsewhere: DraftPlaybook["elsewhere"] = [],
   parse = parsePlaybook,
 ): DraftPlaybook {
-  const { pending, ledger } = state;
+  const { pending, ledger, rules, surroundings } = state;
+  const inFile = new Map(state.playbook.bullets.map((bullet) => [bullet.id, bullet]));
   // A proposal that has done more harm than good would go on misleading the tasks after it.
   const playbook = parse(
     textWith(
@@ -36,19 +38,22 @@ export function draftPlaybookOf(
   const proposalKeys = new Map(pending.map(({ id, key }) => [id, key]));
   const byId = new Map<string, Omit<DraftBullet, "key"> | undefined>();
   for (const bullet of playbook.bullets) byId.set(bullet.id, byId.has(bullet.id) ? undefined : bullet);
-  const moved = [...ledger.rejections.values()].flatMap(({ movedTo: name, content: text }) =>
-    name ? [{ name, text, isPrivate: isLocalFile(name) }] : [],
+  const placed = [...surroundings.placed].map((key) => ({
+    name: ledger.placements.get(key)!.file,
+    text: ledger.proposals.get(key)!.content,
+  }));
+  const rejections = [...ledger.rejections.values()].filter(
+    ({ content, isOtherKind, movedTo }) => content && !isOtherKind && !movedTo,
   );
+  const retired = goneBullets(state).map((bullet) => ({ ...bullet, byUser: true }));
   return {
     playbook,
     pending,
-    elsewhere: [...elsewhere, ...moved],
-    rejections: [...ledger.rejections.values()].filter(
-      ({ content, isUpkeep, movedTo }) => content && !isUpkeep && !movedTo,
-    ),
+    elsewhere: [...elsewhere, ...placed.map((rule) => ({ ...rule, isPrivate: isLocalFile(rule.name) }))],
+    rejections: [...rejections, ...retired].sort((a, b) => (a.at < b.at ? -1 : a.at > b.at ? 1 : 0)),
     find(id) {
       const bullet = byId.get(id);
-      return bullet && { ...bullet, key: proposalKeys.get(id) ?? keyOf(bullet, ledger) };
+      return bullet && { ...bullet, key: proposalKeys.get(id) ?? rules.keyOf(inFile.get(id)!) };
     },
   };
 }
@@ -108,7 +113,7 @@ export function createLearningStore(project: Project, run?: string): LearningSto
     return draftPlaybook;
   }
 
-  async function settled(): Promise<ProjectState> {
+  async function withoutIdClashes(): Promise<ProjectState> {
     const state = await project.readState();
     if (resolveIdClashes(state).length === 0) return state;
     return project.transact(async ({ append, readState }) => {
@@ -119,8 +124,11 @@ export function createLearningStore(project: Project, run?: string): LearningSto
 
   return {
     fileText: async () => (await project.readState()).playbook.text,
-    draftPlaybook: async () => draftFrom(await settled()),
-    acceptAllText: async () => acceptAllText(await settled()),
+    draftPlaybook: async () => draftFrom(await withoutIdClashes()),
+    async acceptAllText() {
+      const state = await withoutIdClashes();
+      return acceptAllText(state, await pendingProposals(project, state));
+    },
     async vote(votes) {
       if (votes.length > 0) await project.transact(({ ledger, append }) => append(newVotes(votes, ledger)));
     },

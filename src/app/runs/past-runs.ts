@@ -8,7 +8,8 @@ import { formatBullet } from "../../playbook/syntax";
 import type { Playbook } from "../../playbook/types";
 import type { LiveRun, PastRun, RunKind } from "../../protocol/views";
 import type { LedgerState, RunRecord } from "../../store/ledger-state";
-import { acceptAllText } from "../proposals/decisions";
+import { acceptAllText } from "../proposals/pending";
+import type { Review } from "../proposals/views";
 import type { RunRequest } from "./plan";
 import type { ProjectState } from "../project/state";
 import { RUN_KINDS, shareCommand } from "./run-kinds";
@@ -21,9 +22,9 @@ export const liveRuns = new Map<string, () => LiveRun>();
 export const contentFingerprint = (playbook: Playbook): string =>
   digest(ownText(playbook).replace(/\s+/g, " ").trim(), playbook.bullets.map(formatBullet).sort().join("\n"));
 
-const acceptAllFingerprint = onceForEach((state: ProjectState): string => {
+const acceptAllFingerprint = onceForEach(({ projectState, proposals }: Review): string => {
   try {
-    return contentFingerprint(parsePlaybook(acceptAllText(state)));
+    return contentFingerprint(parsePlaybook(acceptAllText(projectState, proposals)));
   } catch {
     // Accept All would fail, so it would not give the tested text either.
     return "";
@@ -69,10 +70,10 @@ export function describeRun(run: RunRecord): Omit<PastRun, "stale"> {
   };
 }
 
-export function lastRun(state: ProjectState): PastRun | undefined {
-  const run = [...state.ledger.runs.values()].at(-1);
+export function lastRun(review: Review): PastRun | undefined {
+  const run = [...review.projectState.ledger.runs.values()].at(-1);
   const measured = run?.ended?.measured;
-  return run && { ...describeRun(run), stale: measured !== undefined && measured !== acceptAllFingerprint(state) };
+  return run && { ...describeRun(run), stale: measured !== undefined && measured !== acceptAllFingerprint(review) };
 }
 
 /** The last run of each kind, newest first. With `like`, only of the kinds that its command starts. */

@@ -16,7 +16,7 @@ import { MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
 import { createLearningStore } from "../runs/learning-store";
 import type { Project } from "../project/project";
 import { countsOf, nextNumber } from "../project/state";
-import { writePlaybook } from "../project/write";
+import { commit } from "../project/commit";
 import { votesForRepeats } from "./imported-counts";
 
 export interface Imported {
@@ -81,7 +81,7 @@ export async function exportText(project: Project, format: ExportFormat): Promis
 
 /** Moves the user's list items and paragraphs on these lines into the playbook, word for word. */
 export function convertToBullets(project: Project, firstLine: number, lastLine: number): Promise<boolean> {
-  return writePlaybook(project, (state) => {
+  return commit(project, (state) => {
     const { playbook } = state;
     const rules = ownRules(playbook).filter((rule) => rule.lastLine >= firstLine && rule.line <= lastLine);
     if (rules.length === 0) throw new UserError("Select some of your own list items, outside the playbook.");

@@ -1,13 +1,25 @@
 // Merging two branches' playbooks, as a git merge driver or after git has given up.
-import { copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { UserError } from "../../base/errors";
 import { mergePlaybooks, type Merged } from "../../playbook/merge";
+import { groupBy } from "../../base/groups";
+import { memoised, onceForEach } from "../../base/recent";
+import { readBlobs, type FileChange } from "../../git/file-versions";
+import { sidesOfMerge } from "../../git/merge-sides";
+import { withPlaybookOf } from "../../playbook/conflicts";
+import { commonBullets, type Commit } from "../../playbook/copied-commits";
+import type { Hindsight } from "../../playbook/merge-bullets";
+import { parsePlaybook } from "../../playbook/parse";
+import type { Bullet } from "../../playbook/types";
+import type { LedgerState } from "../../store/ledger-state";
+import { USUAL_PATHS } from "../project/instruction-file";
 import { git } from "../../git/git";
 import type { Project } from "../project/project";
 
-const DRIVER = "ace-playbook";
+/** The base, ours and theirs. */
+type Versions = [string, string, string];
 
 async function mergeText(base: string, ours: string, theirs: string): Promise<Merged> {
   const folder = await mkdtemp(join(tmpdir(), "ace-merge-"));
@@ -22,35 +34,53 @@ async function mergeText(base: string, ours: string, theirs: string): Promise<Me
   }
 }
 
-export const mergeVersions = (base: string, ours: string, theirs: string): Promise<Merged> =>
-  mergePlaybooks(base, ours, theirs, mergeText);
-
-/** From the three versions that git keeps during a conflict. */
-export async function mergeConflicted({ file }: Project): Promise<Merged> {
-  const stage = (number: number): Promise<string> =>
-    git(dirname(file.path), ["cat-file", "--filters", `:${number}:./${basename(file.path)}`]);
-  const [base, ours, theirs] = await Promise.all([stage(1).catch(() => ""), stage(2), stage(3)]).catch(() => {
-    throw new UserError(`Git has no merge conflict in ${file.name}.`);
-  });
-  return mergeVersions(base, ours, theirs);
+/** Without git's history, the merge goes by the three texts alone. */
+async function commonBulletsIn(cwd: string, texts: Versions, names: string[]): Promise<Bullet[] | undefined> {
+  const sides = await sidesOfMerge(cwd, texts, names).catch(() => undefined);
+  if (!sides || sides.ours.length === 0) return undefined;
+  const blobs = await readBlobs(
+    cwd,
+    [...sides.ours, ...sides.theirs].flatMap(({ before, after }) => [before, after]),
+  );
+  const bulletsIn = memoised((blob) => parsePlaybook(blobs.get(blob) ?? "").bullets);
+  const commitOf = onceForEach((change: FileChange): Commit => ({
+    ...change,
+    before: bulletsIn(change.before),
+    after: bulletsIn(change.after),
+  }));
+  const incoming = new Set(sides.incoming.map(commitOf));
+  return commonBullets(parsePlaybook(texts[0]).bullets, sides.ours.map(commitOf), sides.theirs.map(commitOf), incoming);
 }
 
-const quoted = (path: string): string => `'${path.replaceAll("\\", "/").replaceAll("'", "'\\''")}'`;
+/** The merges that Tidy has made in this clone. */
+function knownMerges({ writes, wordings }: LedgerState): Hindsight["wasMergedInto"] {
+  const textsOf = groupBy([...wordings.values()], ({ key }) => key);
+  const merged = groupBy(
+    [...writes.values()].flatMap(({ removed }) => removed),
+    ({ content }) => content,
+  );
+  return (gone, heir) =>
+    (merged.get(gone.content) ?? []).some(
+      ({ into }) => into && textsOf.get(into)?.some(({ content }) => content === heir.content),
+    );
+}
 
-/** For this clone only. The command line is copied, since an extension's folder changes with each update. */
-export async function installMergeDriver({ file }: Project, commandLine: string): Promise<void> {
-  const cwd = dirname(file.path);
-  const common = resolve(cwd, (await git(cwd, ["rev-parse", "--git-common-dir"])).trim());
-  const copy = join(common, "ace-playbook.cjs");
-  await copyFile(commandLine, copy);
-  const node = `"$(command -v node || echo ${quoted(process.execPath)})"`;
-  await git(cwd, ["config", `merge.${DRIVER}.name`, "ACE Playbook"]);
-  await git(cwd, ["config", `merge.${DRIVER}.driver`, `ELECTRON_RUN_AS_NODE=1 ${node} ${quoted(copy)} merge %O %A %B`]);
+/** `cwd` and `project` say where to look for what the texts cannot tell. */
+export async function mergeVersions(texts: Versions, cwd?: string, project?: Project): Promise<Merged> {
+  const ledger = await project?.ledger.read().catch(() => undefined);
+  const common =
+    cwd === undefined ? undefined : await commonBulletsIn(cwd, texts, project?.possibleNames ?? USUAL_PATHS);
+  return mergePlaybooks(...texts, mergeText, { common, wasMergedInto: ledger && knownMerges(ledger) });
+}
 
-  const attributes = join(common, "info", "attributes");
-  const path = (await git(cwd, ["rev-parse", "--show-prefix"])).trim() + basename(file.path);
-  const rule = `${JSON.stringify(`/${path}`)} merge=${DRIVER}\n`;
-  const existing = await readFile(attributes, "utf8").catch(() => "");
-  await mkdir(dirname(attributes), { recursive: true });
-  if (!existing.includes(rule)) await writeFile(attributes, `${existing.replace(/(?<=[^\n])$/, "\n")}${rule}`);
+/** From the three versions that git keeps during a conflict. `current` keeps all but its playbook. */
+export async function mergeConflicted(project: Project, current: string): Promise<Merged> {
+  const { file, root } = project;
+  const stage = (number: number): Promise<string> =>
+    git(dirname(file.path), ["cat-file", "blob", `:${number}:./${basename(file.path)}`]);
+  const texts = await Promise.all([stage(1).catch(() => ""), stage(2), stage(3)]).catch(() => {
+    throw new UserError(`Git has no merge conflict in ${file.name}.`);
+  });
+  const text = withPlaybookOf((await mergeVersions(texts, root, project)).text, current);
+  return { text, conflicts: text.match(/^<{7}(?: .*)?$/gm)?.length ?? 0 };
 }

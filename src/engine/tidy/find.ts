@@ -9,7 +9,15 @@ import { digest } from "../../base/digest";
 import { CallFailed, keepCallFailure } from "../../base/errors";
 import { tidyPrompt, type Comparison } from "../roles/tidier";
 import { groupPairs, type Pair } from "./shortlist";
-import { groupRepeats, leastUseful, retirementReason, tidyProposal, type TidyProposal } from "./proposals";
+import {
+  groupRepeats,
+  leastUseful,
+  NEEDS_ROOM,
+  retirementReason,
+  tidyProposal,
+  type KeyedBullet,
+  type TidyProposal,
+} from "./proposals";
 import { createWatchdog } from "../calls/watchdog";
 
 /** A merge's reply is about as long as its rules, so shortlisted groups go in small calls. */
@@ -24,10 +32,11 @@ export interface Entry {
 
 export interface Tidying {
   /** With their unsaved votes. */
-  bullets: Bullet[];
+  bullets: KeyedBullet[];
   ownRules: string[];
   saidElsewhere: Map<string, string>;
-  /** How many tokens must go. */
+  /** How many tokens the playbook has, and how many must go. */
+  tokens: number;
   excess: number;
   /** Keys of suggestions that the user has turned down. */
   declined: Set<string>;
@@ -161,8 +170,10 @@ export function suggest(tidying: Tidying, found: TidyProposal[]): TidyProposal[]
     return kind === "conflict" ? sum : sum + before - (kind === "merge" ? tokensOf(content) : 0);
   }, 0);
   if (tidying.excess <= saved) return suggestions;
-  const toRetirement = (bullet: Bullet): TidyProposal =>
-    tidyProposal("retire", [bullet], "The playbook needs room, and this is among the least useful for its size.");
+  const toRetirement = (bullet: Bullet): TidyProposal => ({
+    ...tidyProposal("retire", [bullet], NEEDS_ROOM),
+    aboveTokens: tidying.tokens - tidying.excess,
+  });
   const spare = tidying.bullets.filter(
     (bullet) => !taken.has(bullet.id + bullet.content) && !tidying.declined.has(toRetirement(bullet).key),
   );

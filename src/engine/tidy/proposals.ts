@@ -17,15 +17,22 @@ export interface TidyProposal {
   reason: string;
   /** A merge's new text, or the user's own rule in a conflict. */
   content?: string;
+  /** A retirement for room holds while the playbook has more tokens than this. */
+  aboveTokens?: number;
 }
+
+export const NEEDS_ROOM = "The playbook needs room, and this is among the least useful for its size.";
+
+/** With its rule's key, where the ledger knows the rule. */
+export type KeyedBullet = Bullet & { key?: string };
 
 export function tidyProposal(
   kind: TidyProposal["kind"],
-  bullets: Bullet[],
+  bullets: KeyedBullet[],
   reason: string,
   content?: string,
 ): TidyProposal {
-  const members = bullets.map(({ id, content }) => ({ key: bulletKey({ id, content }), id, content }));
+  const members = bullets.map(({ id, content, key = bulletKey({ id, content }) }) => ({ key, id, content }));
   const identity = [...members.map(({ key }) => key).sort(), kind === "conflict" ? (content ?? "") : ""];
   return { key: `${kind}-${digest(...identity).slice(0, 8)}`, kind, members, reason, content };
 }

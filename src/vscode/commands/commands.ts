@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { acceptAny } from "../../app/proposals/accepting";
-import { castVote, fixDuplicateIds, retire, saveCounts } from "../../app/proposals/decisions";
+import { accept } from "../../app/proposals/decisions";
+import { castVote, fixDuplicateIds, retire, saveCounts } from "../../app/rules/actions";
 import type { Vote } from "../../engine/ports";
 import { openExcerpt } from "../editor/excerpts";
 import { createFile, switchFile } from "./file-commands";
 import { change, reportErrors, withConsent } from "./guards";
-import { compareVersion, restoreFromHistory } from "../views/history-view";
+import { compareVersion, restoreFromHistory, undoFromHistory } from "../views/history-view";
 import { chooseModel } from "../models/model-picker";
 import { configuredBaseUrl } from "../models/model-settings";
 import type { Services } from "./services";
@@ -52,14 +52,11 @@ export function registerCommands(services: Services): vscode.Disposable {
     mine: async () => (await import("../runs/proof-commands")).mine(services),
     harness: async () => (await runs()).runOnTasks(services, "harness"),
     promote: async ({ line }) => (await runs()).promote(services, line),
-    undoHarness: (given) =>
-      change(at(given), async (project) =>
-        (await import("../../app/proposals/harness-review")).undoHarness(project, given.key),
-      ),
+    undo: (given) => undoFromHistory(at(given), given),
     resume: async ({ id }) => (await runs()).resume(services, id),
     stop: () => runner.stop(),
 
-    acceptAll: (given) => change(at(given), (project) => withConsent((force) => acceptAny(project, "all", force))),
+    acceptAll: (given) => change(at(given), (project) => withConsent((force) => accept(project, "all", force))),
     saveCounts: (given) => change(at(given), saveCounts),
     voteHelpful: (given) => vote(given, "helpful"),
     voteHarmful: (given) => vote(given, "harmful"),

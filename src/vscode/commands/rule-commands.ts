@@ -1,11 +1,14 @@
 // Import, export, evidence, placement and merging. Loaded on first use.
 import * as vscode from "vscode";
-import { findPending } from "../../app/proposals/decisions";
+import { findPending } from "../../app/proposals/new-bullets";
 import { evidenceReport } from "../../app/rules/evidence-report";
 import { convertToBullets, exportText, importPlaybook } from "../../app/sharing/exchange";
-import { acceptInto, nestedFiles, PERSONAL_FILE, suggestPlace } from "../../app/proposals/placement";
+import { acceptInto, nestedFiles, suggestPlace } from "../../app/proposals/placement";
+import { isTrackedByGit, PERSONAL_FILE } from "../../app/project/personal-file";
+import { installMergeDriver } from "../../app/sharing/merge-driver";
+import { editsBetween } from "../../playbook/patch";
 import type { Project } from "../../app/project/project";
-import { installMergeDriver, mergeConflicted } from "../../app/sharing/team";
+import { mergeConflicted } from "../../app/sharing/team";
 import { UserError } from "../../base/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../../playbook/export";
 import { plural } from "../../protocol/format";
@@ -70,7 +73,12 @@ async function pickPlace(project: Project, key: string): Promise<string | undefi
       file,
       description: file === suggested ? "its evidence is about this folder" : undefined,
     })),
-    { file: PERSONAL_FILE, description: "only for you, and kept out of git" },
+    {
+      file: PERSONAL_FILE,
+      description: (await isTrackedByGit(project.root, PERSONAL_FILE))
+        ? "git tracks it, so your team gets it too"
+        : "only for you, and kept out of git",
+    },
   ];
   return (
     await vscode.window.showQuickPick(
@@ -90,13 +98,12 @@ export function acceptElsewhere(session: Session, key: string, named?: string): 
 /** Left unsaved, for the user to look over. */
 export function mergeConflict(session: Session): Promise<void> {
   return change(session, async (project) => {
-    const { text, conflicts } = await mergeConflicted(project);
     const document =
       vscode.workspace.textDocuments.find((document) => session.owns(document)) ??
       (await vscode.workspace.openTextDocument(project.file.path));
-    await vscode.workspace.applyEdit(
-      toWorkspaceEdit(document, [{ start: 0, end: document.getText().length, text: text.replace(/^\uFEFF/, "") }]),
-    );
+    const current = document.getText();
+    const { text, conflicts } = await mergeConflicted(project, current);
+    await vscode.workspace.applyEdit(toWorkspaceEdit(document, editsBetween(current, text)));
     say(
       conflicts > 0
         ? `Merged the playbook. That leaves ${plural(conflicts, "true conflict")} for you.`

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { countsOf, type ProjectState } from "../../app/project/state";
 import { ignoredRules } from "../../app/rules/violations";
-import { verdictsIn } from "../../app/rules/verdicts";
+import { verdictsOf } from "../../app/rules/verdicts";
 import { netScore } from "../../playbook/measure";
 import { describeIgnored, fallsShort, predictionLabel, proofLabel } from "../../protocol/rule-wording";
 import type { Sessions } from "../workspace/sessions";
@@ -31,11 +31,10 @@ function remarksOn(
   projectState: ProjectState,
   isDrawn: (line: number) => boolean,
 ): { line: number; text: string; colour: string }[] {
-  const verdictsOf = verdictsIn(projectState);
   const measured = projectState.playbook.bullets
     .filter(({ line }) => isDrawn(line))
     .flatMap((bullet) => {
-      const { proof, prediction } = verdictsOf(bullet);
+      const { proof, prediction } = verdictsOf(projectState, bullet);
       return [
         proof && {
           line: bullet.line,

@@ -1,7 +1,7 @@
 // A run's questions, as the sidebar asks them.
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { codeListing } from "../../app/proposals/harness-views";
+import { codeListing } from "../../app/harness/listing";
 import type { OverBudget, RunQuestions, Sending } from "../../app/runs/front-end";
 import type { Edit } from "../../engine/harness/edits";
 import { grouped, plural } from "../../protocol/format";

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { history, restoreVersion, type HistoryEntry } from "../../app/history/history";
+import { history, type HistoryEntry } from "../../app/history/history";
 import { fileAtVersion } from "../../app/history/versions";
 import { describeOutcome, describeUsage, percent, scoreRows } from "../../protocol/run-wording";
 import { revealLine } from "../workspace/documents";
-import { change } from "../commands/guards";
+import { change, withConsent } from "../commands/guards";
 import type { Session } from "../workspace/session";
 import type { Sessions } from "../workspace/sessions";
 import { textUri } from "../editor/text-viewer";
@@ -17,19 +17,19 @@ function localTime(iso: string): string {
 
 function toItem(entry: HistoryEntry): vscode.TreeItem {
   const time = Number.isNaN(Date.parse(entry.at)) ? "" : localTime(entry.at);
-  if (entry.type === "harness")
+  if (entry.type === "harness" || entry.type === "placement")
     return {
       label: entry.summary,
       description: time,
-      iconPath: new vscode.ThemeIcon("tools"),
-      contextValue: "harness",
+      iconPath: new vscode.ThemeIcon(entry.type === "harness" ? "tools" : "file-symlink-file"),
+      contextValue: "acceptance",
     };
   if (entry.type === "change") {
     return {
       label: entry.summary,
       description: entry.undone ? `undone · ${time}` : time,
       iconPath: new vscode.ThemeIcon("git-commit"),
-      contextValue: "change",
+      contextValue: entry.key ? "version acceptance" : "version",
       command: { title: "Compare with Today", command: "ace.compareVersion", arguments: [entry] },
     };
   }
@@ -39,6 +39,7 @@ function toItem(entry: HistoryEntry): vscode.TreeItem {
     description: score ? `${score.before ? `${percent(score.before)} → ` : ""}${percent(score.after)} · ${time}` : time,
     tooltip: describeUsage(entry.usage),
     iconPath: new vscode.ThemeIcon(entry.outcome === "completed" ? "graph-line" : "debug-pause"),
+    contextValue: entry.resumable ? "resumable" : undefined,
     command: { title: "Show Report", command: "ace.showReport", arguments: [entry] },
   };
 }
@@ -80,6 +81,12 @@ export async function restoreFromHistory(session: Session, entry: { version: str
     return;
   await change(session, async (project) => {
     await revealLine(project.file.path);
-    await restoreVersion(project, entry.version);
+    const { restoreVersion } = await import("../../app/history/restore");
+    await withConsent((force) => restoreVersion(project, entry.version, force));
   });
+}
+
+export async function undoFromHistory(session: Session, { key }: { key: string }): Promise<void> {
+  const { undo } = await import("../../app/history/undo");
+  await change(session, (project) => withConsent((force) => undo(project, key, force)));
 }

@@ -1,7 +1,7 @@
 // What each thing that the user does in the sidebar leads to.
 import * as vscode from "vscode";
-import { acceptAny } from "../../app/proposals/accepting";
-import { reject, restore, retire, type Acceptance } from "../../app/proposals/decisions";
+import { accept, reject, restore, type Acceptance } from "../../app/proposals/decisions";
+import { retire } from "../../app/rules/actions";
 import { bulletKey } from "../../playbook/keys";
 import type { Decision, Intent, Update } from "../../protocol/messages";
 import { revealLine } from "../workspace/documents";
@@ -16,7 +16,7 @@ export async function carryOut(
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
   const session = sessions.requireActive();
   const acceptChosen = (chosen: Acceptance[]): Promise<void> =>
-    change(session, (project) => withConsent((force) => acceptAny(project, chosen, force)));
+    change(session, (project) => withConsent((force) => accept(project, chosen, force)));
   switch (intent.type) {
     case "inspect": {
       const [{ proposalDetails }, { suggestPlace }] = await Promise.all([
@@ -25,7 +25,7 @@ export async function carryOut(
       ]);
       if (session.current.state !== "ready") return undefined;
       const { project, projectState } = session.current;
-      const details = proposalDetails(projectState, intent.key);
+      const details = proposalDetails(session.current, intent.key);
       const proposal = vscode.workspace.isTrusted
         ? projectState.pending.find(({ key }) => key === intent.key)
         : undefined;
@@ -59,6 +59,6 @@ export async function carryOut(
     case "reject":
       return change(session, (project) => reject(project, [intent.key], intent.reason));
     case "restore":
-      return change(session, (project) => restore(project, intent.key));
+      return change(session, (project) => withConsent((force) => restore(project, intent.key, force)));
   }
 }

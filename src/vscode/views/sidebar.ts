@@ -94,14 +94,12 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     const session = this.sessions.active;
     if (!session) return { state: "no-folder" };
     if (session.current.state !== "ready") return session.current;
-    const { project, projectState, harness } = session.current;
-    const review = reviewView(project, projectState, {
+    const review = reviewView(session.current, {
       tokenBudget: session.tokenBudget,
-      harness,
       browsing: this.browsing,
     });
     if (this.sessions.all.length > 1) review.file = `${session.folder.name}/${review.file}`;
-    return { state: "ready", review, lastRun: lastRun(projectState), trusted: vscode.workspace.isTrusted };
+    return { state: "ready", review, lastRun: lastRun(session.current), trusted: vscode.workspace.isTrusted };
   }
 
   dispose(): void {

@@ -1,29 +1,23 @@
 // One workspace folder: its instruction file, kept current as files, settings and the ledger change.
 import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
-import { harnessViews } from "../../app/proposals/harness-views";
+import { readReview, type Review } from "../../app/proposals/views";
 import { adoptPlanned, plannedProjects } from "../../app/project/planned-files";
-import { Project, type Snapshot } from "../../app/project/project";
+import { Project } from "../../app/project/project";
 import type { ProjectState } from "../../app/project/state";
-import { noteHead } from "../../app/project/write";
+import { noteFileChange } from "../../app/project/commit";
 import { messageOf, UserError } from "../../base/errors";
 import { readSettings, type Settings } from "../../engine/settings";
-import type { HarnessView } from "../../protocol/views";
 import { findInstructionFile } from "../../app/project/instruction-file";
 import { editorDocuments, realPathOf } from "./documents";
 import { logError, withoutSecrets } from "./log";
 import { debounced, throttled } from "./timing";
 import { Watcher } from "./watching";
 
-export type SessionState =
-  | { state: "no-file" }
-  | { state: "error"; message: string; isUnexpected: boolean }
-  | { state: "ready"; project: Project; projectState: Snapshot; harness: HarnessView[] };
+export type SessionState = { state: "no-file" } | { state: "error"; message: string; isUnexpected: boolean } | ({ state: "ready" } & Review);
 
 export function pendingCount(current?: SessionState): number {
-  return current?.state === "ready"
-    ? current.projectState.pending.length + current.projectState.upkeep.length + current.harness.length
-    : 0;
+  return current?.state === "ready" ? current.proposals.length : 0;
 }
 
 export class Session implements vscode.Disposable {
@@ -124,18 +118,11 @@ export class Session implements vscode.Disposable {
         const relocates = relocate || this.project?.file.isPlanned;
         if (relocates) await this.locate();
         const { project } = this;
-        const projectState = await project?.readState();
-        if (project && projectState)
-          this.current = {
-            state: "ready",
-            project,
-            projectState,
-            harness: await harnessViews(project, projectState.ledger),
-          };
+        if (project) this.current = { state: "ready", ...(await readReview(project)) };
         else if (relocates) this.current = { state: "no-file" };
         // Only a change to the file counts: two windows that answered each other's records would never settle.
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
-          await noteHead(this.current.project, this.current.projectState);
+          await noteFileChange(this.current.project, this.current.projectState);
       } catch (error) {
         const message = withoutSecrets(messageOf(error));
         const isNew = this.current.state !== "error" || this.current.message !== message;

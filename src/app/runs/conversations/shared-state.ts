@@ -15,20 +15,20 @@ const Sources = z.array(z.object({ agent: z.string(), folder: z.string() }));
 export type SourceName = z.output<typeof Sources>[number];
 
 /** Outside git, the workspace's own state serves. */
-async function pathOf(root: string, name: string): Promise<string> {
-  const repository = await repositoryAt(root);
+function pathOf(root: string, name: string): string {
+  const repository = repositoryAt(root);
   return join(repository ? join(repository.common, "ace") : stateFolder(root), name);
 }
 
 async function readyPathOf(root: string, name: string): Promise<string> {
-  const path = await pathOf(root, name);
+  const path = pathOf(root, name);
   await (dirname(path) === stateFolder(root) ? prepareToWrite(root, path) : mkdir(dirname(path), { recursive: true }));
   return path;
 }
 
 /** The choice may have been made before the workspace was a repository. */
 export async function readLeftOut(root: string): Promise<SourceName[]> {
-  for (const path of [await pathOf(root, LEFT_OUT), join(stateFolder(root), LEFT_OUT)]) {
+  for (const path of [pathOf(root, LEFT_OUT), join(stateFolder(root), LEFT_OUT)]) {
     const text = await readFile(path, "utf8").catch(ignoreMissing);
     if (text === undefined) continue;
     const { data } = Sources.safeParse(parseJson(text));
@@ -44,7 +44,7 @@ export const writeLeftOut = async (root: string, sources: SourceName[]): Promise
 
 /** The marks of the votes that conversations have cast in any of these checkouts. */
 export async function readVoteMarks(checkouts: string[]): Promise<Set<string>> {
-  const paths = new Set(await Promise.all(checkouts.map((checkout) => pathOf(checkout, VOTES))));
+  const paths = new Set(checkouts.map((checkout) => pathOf(checkout, VOTES)));
   const texts = await Promise.all([...paths].map((path) => readFile(path, "utf8").catch(() => "")));
   return new Set(texts.flatMap((text) => text.split("\n")));
 }

@@ -26,9 +26,9 @@ async function realOrNearly(path: string): Promise<string> {
 }
 
 export async function territoryOf(root: string): Promise<Territory> {
-  const [roots, ours] = await Promise.all([workspaceRoots(root), repositoryAt(root)]);
+  const [roots, ours] = [await workspaceRoots(root), repositoryAt(root)];
   const subfolder = ours ? relative(ours.top, root) : "";
-  const isClone = memoised(async (top) => ours !== undefined && areClones(ours, (await repositoryAt(top))!));
+  const isClone = memoised(async (top) => ours !== undefined && areClones(ours, repositoryAt(top)!));
   const branches = memoised(knownBranches);
 
   const checkoutOf = memoised(async (folder): ReturnType<Territory["checkoutOf"]> => {
@@ -36,7 +36,7 @@ export async function territoryOf(root: string): Promise<Territory> {
     const real = await realOrNearly(folder);
     const known = roots.find((checkout) => isInside(checkout, real));
     if (known) return { checkout: known };
-    const top = (await repositoryAt(real))?.top;
+    const top = repositoryAt(real)?.top;
     if (top && (await isClone(top)))
       return isInside(join(top, subfolder), real) ? { checkout: join(top, subfolder) } : "elsewhere";
     // A repository above ours too, as one of dotfiles is, says nothing.

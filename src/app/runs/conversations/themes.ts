@@ -4,6 +4,7 @@ import type { Theme } from "../../../engine/from-conversations/themes";
 import { workspaceRoots } from "../../../git/worktrees";
 import type { LedgerState } from "../../../store/ledger-state";
 import { appendToThemeLog, applyChange, replayThemeLog, type Quoted, type ThemeLog } from "../../../store/theme-log";
+import { stateFolder } from "../../../store/state-folder";
 import { plannedFor } from "../../project/planned-files";
 import type { Project } from "../../project/project";
 import type { Found } from "./find";
@@ -19,7 +20,7 @@ function themesIn({ lessons }: LedgerState): Theme[] {
 }
 
 export async function readThemes(project: Project): Promise<ThemeLog> {
-  const { root, file, ledger } = project;
+  const { root, stateName, ledger } = project;
   const log: ThemeLog = { read: new Set(), themes: new Map(), quoted: new Map() };
   const themes = themesIn(await ledger.read());
   const citations = themes.flatMap(({ citations }) => citations);
@@ -29,7 +30,8 @@ export async function readThemes(project: Project): Promise<ThemeLog> {
   });
   for (const planned of await plannedFor(project)) await replayThemeLog(root, planned.file.name, log);
   // The workspace's own log comes last, and so has the last word.
-  for (const checkout of (await workspaceRoots(root)).reverse()) await replayThemeLog(checkout, file.name, log);
+  const checkouts = new Map((await workspaceRoots(root)).map((checkout) => [stateFolder(checkout), checkout]));
+  for (const checkout of [...checkouts.values()].reverse()) await replayThemeLog(checkout, stateName, log);
   return log;
 }
 
@@ -45,7 +47,7 @@ export function themeStore(project: Project, log: ThemeLog, { conversations, wit
     save: (change) =>
       project.transact(async () => {
         const whole = { ...change, quoted: newlyQuoted(change.themes ?? []) };
-        await appendToThemeLog(project.root, project.file.name, whole);
+        await appendToThemeLog(project.root, project.stateName, whole);
         applyChange(log, whole);
       }),
   };

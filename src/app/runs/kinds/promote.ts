@@ -1,6 +1,5 @@
 // Promote: a hook or a skill in place of a rule that is ignored.
 import { CallFailed, keepCallFailure, ModelUnavailable, UserError } from "../../../base/errors";
-import { bulletKey } from "../../../playbook/keys";
 import { componentOf } from "../../../engine/harness/components";
 import type { Edit } from "../../../engine/harness/edits";
 import { evolverPrompt } from "../../../engine/harness/evolver";
@@ -59,7 +58,13 @@ export async function planPromotion(project: Project, request: RunRequest): Prom
       };
       await project.transact(({ append }) =>
         append([
-          { type: "harness-proposed", ...whole, replaces: bullet && bulletKey(bullet), inAcceptAll: false, run: id },
+          {
+            type: "harness-proposed",
+            ...whole,
+            replaces: bullet && state.rules.keyOf(bullet),
+            inAcceptAll: false,
+            run: id,
+          },
         ]),
       );
       return {};

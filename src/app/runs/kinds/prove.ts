@@ -9,18 +9,19 @@ import { MIN_TASKS } from "../../../engine/scoring/statistics";
 import { compact, grouped, plural } from "../../../protocol/format";
 import { describeProof } from "../../../protocol/rule-wording";
 import { fileToScore } from "../../../tasks/sources";
-import { proposalBehind } from "../../rules/bullet-facts";
-import { findBullet } from "../../proposals/decisions";
-import { sourcesBehind, withMerged } from "../../rules/lineage";
+import { findBullet } from "../../rules/actions";
+import { keysInFile, sourcesBehind, withMerged } from "../../rules/lineage";
 import type { Plan, RunRequest } from "../plan";
 import type { Project } from "../../project/project";
-import { keyOf, savingCounts, type ProjectState } from "../../project/state";
+import { savingCounts, type ProjectState } from "../../project/state";
 import { loadTasks, scorable } from "./tasks";
 import { PLAYBOOK, playbookSubject, textSubject } from "../../rules/verdicts";
 import { withCopies } from "../sandboxes";
 
 interface ProofTarget {
   id: string;
+  /** The rule's. */
+  key?: string;
   /** Changes when its text does. */
   text: string;
   without: string;
@@ -30,7 +31,7 @@ interface ProofTarget {
 }
 
 function subjectOf(state: ProjectState, name: string): ProofTarget {
-  const { playbook, pending, ledger, writes } = state;
+  const { playbook, pending, rules } = state;
   const recount = savingCounts(state);
   const asItIs = applyChange(playbook, { recount });
   if (name === PLAYBOOK) {
@@ -40,7 +41,7 @@ function subjectOf(state: ProjectState, name: string): ProofTarget {
       text: playbookSubject(playbook),
       without: ownText(playbook),
       with: asItIs,
-      origins: writes.flatMap(({ accepted }) => accepted),
+      origins: keysInFile(state),
     };
   }
   const proposal = pending.find(
@@ -49,6 +50,7 @@ function subjectOf(state: ProjectState, name: string): ProofTarget {
   if (proposal)
     return {
       id: proposal.id,
+      key: proposal.key,
       text: textSubject(proposal),
       without: asItIs,
       with: applyChange(playbook, { recount, add: [proposal] }),
@@ -56,9 +58,10 @@ function subjectOf(state: ProjectState, name: string): ProofTarget {
     };
 
   const bullet = findBullet(state, name);
-  const origins = withMerged(state, [keyOf(bullet, ledger), proposalBehind(state, bullet)?.key ?? ""]);
+  const origins = withMerged(state, rules.keyOf(bullet));
   return {
     id: bullet.id,
+    key: rules.keyOf(bullet),
     text: textSubject(bullet),
     without: applyChange(playbook, { recount, remove: [bullet] }),
     with: asItIs,
@@ -120,7 +123,15 @@ export async function planProof(project: Project, request: RunRequest): Promise<
       const proof = await prove(run, tasks, subject);
       await project.transact(({ append }) =>
         append([
-          { type: "proved", ...proof, id: subject.id, text: subject.text, run: id, at: new Date().toISOString() },
+          {
+            type: "proved",
+            ...proof,
+            id: subject.id,
+            key: subject.key,
+            text: subject.text,
+            run: id,
+            at: new Date().toISOString(),
+          },
         ]),
       );
       return { message: `${name.replace(/^the/, "The")}: ${describeProof(proof)}`, facts: proof };

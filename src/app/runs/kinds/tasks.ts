@@ -19,7 +19,7 @@ import { fileToScore } from "../../../tasks/sources";
 import { splitTasks } from "../../../tasks/split";
 import { checkRoom, learningRoles, type Plan, type RunRequest } from "../plan";
 import type { Project } from "../../project/project";
-import { sourcesBehind } from "../../rules/lineage";
+import { keysInFile, sourcesBehind } from "../../rules/lineage";
 import { checkPredictions } from "../../rules/verdicts";
 import { withCopies } from "../sandboxes";
 
@@ -32,7 +32,7 @@ export async function planEvaluation(project: Project, request: RunRequest): Pro
   const path = fileToScore(request.source);
   const test = scorable(await loadTasks(project, path), path);
   const state = await project.readState();
-  const teachers = sourcesBehind(state, state.accepted);
+  const teachers = sourcesBehind(state, keysInFile(state));
   const seen = test.filter(({ key }) => teachers.has(key)).length;
   const plan: Plan = {
     ...request,

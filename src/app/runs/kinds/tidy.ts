@@ -4,7 +4,6 @@ import type { RunContext } from "../../../engine/calls/context";
 import { messageOf } from "../../../base/errors";
 import { nextTurn } from "../../../base/pacing";
 import type { Embed } from "../../../engine/ports";
-import { statementsElsewhere } from "../../../engine/curation/rules";
 import { pairsByCosine, pairsByWords, type Pair } from "../../../engine/tidy/shortlist";
 import {
   CHARS_PER_CALL,
@@ -16,15 +15,15 @@ import {
   type Tidying,
 } from "../../../engine/tidy/find";
 import type { TidyProposal } from "../../../engine/tidy/proposals";
-import { sameTextKey } from "../../../playbook/content";
 import { assertWritable } from "../../../playbook/edit";
-import { byteLength } from "../../../playbook/measure";
+import { byteLength, playbookTokens } from "../../../playbook/measure";
 import { ownText } from "../../../playbook/parse";
-import { ownRules, statementsOf } from "../../../playbook/own-rules";
+import { ownRules } from "../../../playbook/own-rules";
 import { plural } from "../../../protocol/format";
 import { cachedVectors } from "../../../store/vector-cache";
 import type { Plan, RunRequest } from "../plan";
 import type { Project } from "../../project/project";
+import { pendingTidying, statementsBeside } from "../../proposals/tidy";
 import { countsOf } from "../../project/state";
 
 /** After lessons were turned away for want of room, this share of the budget is freed. */
@@ -40,21 +39,22 @@ async function tidyingOf(project: Project, { settings }: RunRequest): Promise<Ti
   const own = ownRules(playbook);
   const wasFull = [...ledger.runs.values()].findLast(({ started }) => started.kind !== "tidy")?.ended?.overBudget;
   return {
-    bullets: playbook.bullets.map((bullet) => ({ ...bullet, ...countsOf(bullet, state) })),
+    bullets: playbook.bullets.map((bullet) => ({
+      ...bullet,
+      ...countsOf(bullet, state),
+      key: state.rules.keyOf(bullet),
+    })),
     ownRules: own.map(({ text }) => text),
-    saidElsewhere: new Map([
-      // A teammate does not have this user's private files.
-      ...statementsElsewhere({ elsewhere: (await project.alsoLoaded()).filter(({ isPrivate }) => !isPrivate) }),
-      ...own.flatMap(statementsOf).map((text) => [sameTextKey(text), "Your own text"] as const),
-    ]),
+    saidElsewhere: statementsBeside(playbook, await project.alsoLoaded()),
     excess: (wasFull ? HEADROOM * limits.tokenBudget : 0) - roomLeft(playbook, limits),
+    tokens: playbookTokens(playbook),
     declined: new Set(ledger.rejections.keys()),
   };
 }
 
 /** What a model found has been paid for, so a run without one keeps it. */
 async function foundEarlier(project: Project): Promise<TidyProposal[]> {
-  const { upkeep } = await project.readState();
+  const upkeep = pendingTidying(await project.readState(), await project.alsoLoaded());
   return upkeep.filter(({ kind, content }) => kind === "conflict" || content !== undefined);
 }
 

@@ -1,0 +1,86 @@
+// What became of the rules that have been in the file and are not in it now.
+import { sumCounts } from "../../playbook/measure";
+import type { Bullet, Counts, Playbook } from "../../playbook/types";
+import type { LedgerState, RuleEvent, Write } from "../../store/ledger-state";
+import { predates } from "./held-writes";
+import type { RuleIndex } from "./rule-index";
+import type { Whereabouts } from "./whereabouts";
+
+export const DELETED_BY_HAND = "You deleted it by hand.";
+
+/** With the counts that it had as it left. */
+export type GoneBullet = Bullet & { key: string; reason: string; at: string };
+
+export type Fate =
+  /** `isUnrecorded` marks a deletion by hand that the next write is to record. */
+  | { kind: "retired"; bullet: GoneBullet; isUnrecorded?: boolean }
+  | { kind: "merged"; bullet: GoneBullet; into: string }
+  /** Its acceptance was taken back, so it is a proposal again. */
+  | { kind: "undone"; bullet: GoneBullet }
+  /** It was accepted on a branch that this one lacks. */
+  | { kind: "elsewhere" };
+
+export interface FateSources {
+  playbook: Playbook;
+  ledger: LedgerState;
+  rules: RuleIndex;
+  /** The writes that the file holds, newest first. */
+  held: Set<Write>;
+  /** A write stands unless it was reverted before anything kept it. */
+  stands: (write: Write) => boolean;
+  whereabouts: Whereabouts;
+  branch?: string;
+}
+
+/** A branch that never had the rule looks like one from which it was deleted, and only git can tell them apart. */
+function wasDeletedHere(key: string, entries: Write[], { playbook, held, whereabouts, branch }: FateSources): boolean {
+  const entry = entries.findLast((write) => held.has(write));
+  if (entry && (entry.branch === branch || !whereabouts.rulesOnAnyBranch.has(key))) return true;
+  return whereabouts.rulesOnThisBranch.has(key) && entries.some((write) => !predates(playbook, write));
+}
+
+function lastCounts(key: string, entry: Write, { ledger, held }: FateSources): Counts {
+  const writes = [...held, entry];
+  const recount = writes.flatMap(({ recounted = [] }) => recounted).find((recount) => recount.key === key);
+  if (recount) return recount.to;
+  // Format 1 recorded the votes that a write saved, but not the counts.
+  const votes = [...new Set(writes.flatMap(({ votes }) => votes))].flatMap((id) => ledger.votes.get(id) ?? []);
+  const own = votes.filter(({ bullet }) => bullet === key);
+  return sumCounts(own.map(({ tag }) => ({ helpful: Number(tag === "helpful"), harmful: Number(tag === "harmful") })));
+}
+
+function fateOf(key: string, events: RuleEvent[], sources: FateSources): Fate {
+  const { ledger } = sources;
+  const { write, gone, at } = events.at(-1)!;
+  if (gone?.into) return { kind: "merged", bullet: { ...gone, at }, into: gone.into };
+  const isUndone = gone && write.undoes && write.removed.includes(gone) && ledger.proposals.has(key);
+  if (gone) return { kind: isUndone ? "undone" : "retired", bullet: { ...gone, at } };
+
+  const lastExit = events.findLastIndex(({ gone }) => gone);
+  if (
+    !wasDeletedHere(
+      key,
+      events.slice(lastExit + 1).map(({ write }) => write),
+      sources,
+    )
+  )
+    return { kind: "elsewhere" };
+  const wording = [...ledger.wordings.values()].findLast((known) => known.key === key && known.content !== undefined);
+  const section = (events[lastExit]?.gone ?? ledger.proposals.get(key))?.section ?? "";
+  const text = { id: wording?.id ?? "", content: wording?.content ?? "", section };
+  return {
+    kind: "retired",
+    bullet: { key, ...text, ...lastCounts(key, write, sources), reason: DELETED_BY_HAND, at },
+    isUnrecorded: true,
+  };
+}
+
+export function fatesOf(sources: FateSources): Map<string, Fate> {
+  const { ledger, rules, stands } = sources;
+  const fates = new Map<string, Fate>();
+  for (const [key, all] of ledger.events) {
+    const events = rules.bulletOf(key) ? [] : all.filter(({ write }) => stands(write));
+    if (events.length > 0) fates.set(key, fateOf(key, events, sources));
+  }
+  return fates;
+}

@@ -1,0 +1,70 @@
+// Which of our writes a playbook holds. People undo, check out and edit at any time, so the text has to tell.
+import { digest } from "../../base/digest";
+import { onceForEach } from "../../base/recent";
+import { idInKey } from "../../playbook/keys";
+import { idNumber } from "../../playbook/syntax";
+import type { Counts, Playbook } from "../../playbook/types";
+import type { LedgerState, Write } from "../../store/ledger-state";
+import type { RuleIndex } from "./rule-index";
+
+/** Changes with the playbook, but not with the user's own text or with line ends. */
+export const fingerprint = onceForEach(({ text, region }: Playbook): string =>
+  digest(region ? text.slice(region.start, region.end).replaceAll("\r", "") : ""),
+);
+
+export const sameCounts = (a: Counts, b: Counts): boolean => a.helpful === b.helpful && a.harmful === b.harmful;
+
+/** `ace:next` only ever rises, so a playbook with a lower one has never held the write. */
+export function predates({ counter, region, nextNumber }: Playbook, { next, accepted }: Write): boolean {
+  if (region && !counter) return false;
+  // Format 1 did not record the value, but it was above each id that the write added.
+  return next === undefined ? accepted.some((key) => idNumber(idInKey(key)) >= nextNumber) : nextNumber < next;
+}
+
+/** Above 0 if the playbook looks more like the write's result than like what came before it. */
+function evidenceFor(write: Write, playbook: Playbook, rules: RuleIndex, ledger: LedgerState): number {
+  const { accepted, added, removed, recounted, next } = write;
+  const weight = 1 + accepted.length + removed.length + (added?.length ?? 0) + (recounted?.length ?? 0);
+  if (predates(playbook, write)) return -weight;
+  // Format 1 recorded too little to judge by.
+  if (!recounted) return 0;
+  const presence = (key: string): number => (rules.bulletOf(key) ? 1 : -1);
+  const signs = [
+    ...[...accepted.filter((key) => ledger.proposals.has(key)), ...(added ?? [])].map(presence),
+    ...removed.map(({ key }) => -presence(key)),
+    ...recounted.map(({ key, from, to }) => {
+      const bullet = rules.bulletOf(key);
+      return bullet ? Number(sameCounts(bullet, to)) - Number(sameCounts(bullet, from)) : 0;
+    }),
+  ];
+  // Deleting a bullet by hand leaves `ace:next` as the write set it, and an undo does not.
+  const hasCounter = next !== undefined && playbook.counter?.value === next;
+  return signs.reduce((sum, sign) => sum + sign, hasCounter ? weight : 0);
+}
+
+/** The newest write that the playbook holds. One that we have never seen stays at `assumed`, unless another fits better. */
+export function headOf(
+  playbook: Playbook,
+  rules: RuleIndex,
+  ledger: LedgerState,
+  assumed: string | null,
+): string | null {
+  if (ledger.writes.size === 0) return null;
+  const known = ledger.versions.get(fingerprint(playbook));
+  if (known !== undefined) return known;
+  const fits = new Map<string | null, number>([[null, 0]]);
+  for (const write of ledger.writes.values())
+    fits.set(write.id, (fits.get(write.parent) ?? 0) + evidenceFor(write, playbook, rules, ledger));
+  let best = fits.has(assumed) ? assumed : null;
+  for (const [id, fit] of fits) if (fit > fits.get(best)!) best = id;
+  return best;
+}
+
+/** A write and those before it, newest first. */
+export function writesUpTo({ writes }: LedgerState, head: string | null): Set<Write> {
+  const chain = new Set<Write>();
+  // A ledger from a clone could hold a circle.
+  for (let write = writes.get(head ?? ""); write && !chain.has(write); write = writes.get(write.parent ?? ""))
+    chain.add(write);
+  return chain;
+}
