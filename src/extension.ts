@@ -20,7 +20,7 @@ import { registerTextViewer } from "./vscode/editor/text-viewer";
 import { registerUnreadCount } from "./vscode/views/unread-count";
 
 export function activate(context: vscode.ExtensionContext): void {
-  const sessions = new Sessions();
+  const sessions = new Sessions(context.workspaceState);
   const runner = new Runner();
   const questions = new Questions();
   context.subscriptions.push(

@@ -110,8 +110,9 @@ test.each([
   const bare = "## OTHERS\n[misc-00001] helpful=0 harmful=0 :: Old.\n";
   const { project, propose, write, view } = await open(bare);
   await propose(["New."]).then(() => accept(project, "all"));
+  const before = await project.readState();
   write("CLAUDE.md", bare);
-  await noteFileChange(project, await project.readState(), wasTyped);
+  await noteFileChange(project, await project.readState(), wasTyped ? before : undefined);
   expect(textsOf((await view()).proposals)).toEqual(pending);
 });
 

@@ -25,7 +25,7 @@ const textOf = (rule) => `Check the *service* on port ${rule} before a release.`
 const ruleOf = ({ content }) => Number(/port (\d+)/.exec(content)?.[1]);
 const rulesIn = (text) => parsePlaybook(text).bullets.map(ruleOf);
 const sorted = (rules) => [...rules].sort((a, b) => a - b);
-const nth = (items, pick) => [...items][pick % [...items].length];
+const nth = ([...items], pick) => items[pick % items.length];
 const tally = { steps: 0, merges: 0, conflicts: 0, exactCounts: 0, boundedCounts: 0 };
 
 /** For `.then`: a refusal in plain words changes nothing, which the next check confirms. */

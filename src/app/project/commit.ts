@@ -114,18 +114,15 @@ export function commit(
 
 /**
  * Remembers an undo or a checkout, so that it still counts after later edits. Typing is neither, even where it gives
- * an earlier text, so with `wasTyped` the file goes on holding the same writes.
+ * an earlier text, so a file that was `typedOn` a state goes on holding that state's writes.
  */
-export async function noteFileChange(
-  project: Project,
-  { head, ledger, surroundings }: ProjectState,
-  wasTyped = false,
-): Promise<void> {
-  const recorded = ledger.heads.get(surroundings.worktree) ?? null;
-  if (head === recorded) return;
+export async function noteFileChange(project: Project, seen: ProjectState, typedOn?: ProjectState): Promise<void> {
+  const recordedIn = ({ ledger, surroundings }: ProjectState): string | null =>
+    ledger.heads.get(surroundings.worktree) ?? null;
+  if (seen.head === recordedIn(seen)) return;
   await project.transact(async ({ append, readState }) => {
     const state = await readState();
-    const latest = state.ledger.heads.get(surroundings.worktree) ?? null;
-    await append([wasTyped ? versionRecord(state.playbook, latest) : headRecord(state, state.head)]);
+    const isTyping = typedOn?.head === recordedIn(state) && state.playbook.text === seen.playbook.text;
+    await append([isTyping ? versionRecord(state.playbook, typedOn.head) : headRecord(state, state.head)]);
   });
 }

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { accept } from "../../app/proposals/decisions";
+import { acceptProposals } from "./accepting";
 import { castVote, fixDuplicateIds, retire, saveCounts } from "../../app/rules/actions";
 import type { Vote } from "../../engine/ports";
 import { openExcerpt } from "../editor/excerpts";
 import { createFile, switchFile } from "./file-commands";
-import { change, reportErrors, withConsent } from "./guards";
+import { change, reportErrors } from "./guards";
 import { compareVersion, restoreFromHistory, undoFromHistory } from "../views/history-view";
 import { chooseModel } from "../models/model-picker";
 import { configuredBaseUrl } from "../models/model-settings";
@@ -56,7 +56,7 @@ export function registerCommands(services: Services): vscode.Disposable {
     resume: async ({ id }) => (await runs()).resume(services, id),
     stop: () => runner.stop(),
 
-    acceptAll: (given) => change(at(given), (project) => withConsent((force) => accept(project, "all", force))),
+    acceptAll: (given) => acceptProposals(at(given), "all"),
     saveCounts: (given) => change(at(given), saveCounts),
     voteHelpful: (given) => vote(given, "helpful"),
     voteHarmful: (given) => vote(given, "harmful"),

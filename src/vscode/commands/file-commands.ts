@@ -37,9 +37,7 @@ export async function switchFile(sessions: Sessions): Promise<void> {
 }
 
 async function useFile(sessions: Sessions, session: Session, name: string): Promise<void> {
-  const isInUse = session.current.state === "ready" && session.current.project.file.name === name;
-  if (!isInUse) await session.configuration.update("instructionFile", name, vscode.ConfigurationTarget.WorkspaceFolder);
-  await session.refresh({ relocate: true });
+  await session.useFile(name);
   sessions.choose(session);
 }
 

@@ -13,6 +13,7 @@ import { UserError } from "../../base/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../../playbook/export";
 import { plural } from "../../protocol/format";
 import { toWorkspaceEdit } from "../workspace/documents";
+import { confirmPlacement } from "./accepting";
 import { change, withConsent } from "./guards";
 import { withoutIcons } from "../editor/markdown";
 import type { Services } from "./services";
@@ -91,7 +92,10 @@ async function pickPlace(project: Project, key: string): Promise<string | undefi
 export function acceptElsewhere(session: Session, key: string, named?: string): Promise<void> {
   return change(session, async (project) => {
     const file = named ?? (await pickPlace(project, key));
-    if (file) await withConsent((force) => acceptInto(project, key, file, force));
+    if (file)
+      await withConsent((force) =>
+        acceptInto(project, key, file, force).then((placed) => confirmPlacement(session, key, placed)),
+      );
   });
 }
 

@@ -1,11 +1,12 @@
 // What each thing that the user does in the sidebar leads to.
 import * as vscode from "vscode";
-import { accept, reject, restore, type Acceptance } from "../../app/proposals/decisions";
+import { reject, restore } from "../../app/proposals/decisions";
 import { retire } from "../../app/rules/actions";
 import { bulletKey } from "../../playbook/keys";
 import type { Decision, Intent, Update } from "../../protocol/messages";
 import { revealLine } from "../workspace/documents";
 import { openExcerpt } from "../editor/excerpts";
+import { acceptProposals } from "../commands/accepting";
 import { change, withConsent } from "../commands/guards";
 import type { Sessions } from "../workspace/sessions";
 
@@ -15,8 +16,6 @@ export async function carryOut(
 ): Promise<Update | void> {
   if (intent.type === "command") return vscode.commands.executeCommand(`ace.${intent.name}`).then(() => undefined);
   const session = sessions.requireActive();
-  const acceptChosen = (chosen: Acceptance[]): Promise<void> =>
-    change(session, (project) => withConsent((force) => accept(project, chosen, force)));
   switch (intent.type) {
     case "inspect": {
       const [{ proposalDetails }, { suggestPlace }] = await Promise.all([
@@ -53,9 +52,12 @@ export async function carryOut(
     case "reveal":
       return revealLine((await session.requireProject()).file.path, intent.line);
     case "accept":
-      return acceptChosen([{ proposal: intent.key, content: intent.content, keep: intent.keep }]);
+      return acceptProposals(session, [{ proposal: intent.key, content: intent.content, keep: intent.keep }]);
     case "acceptAll":
-      return acceptChosen(intent.keys.map((proposal) => ({ proposal })));
+      return acceptProposals(
+        session,
+        intent.keys.map((proposal) => ({ proposal })),
+      );
     case "reject":
       return change(session, (project) => reject(project, [intent.key], intent.reason));
     case "restore":

@@ -63,6 +63,8 @@ export function toWorkspaceEdit(document: vscode.TextDocument, edits: TextEdit[]
 }
 
 export const editorDocuments: Documents = {
+  isTrusted: () => vscode.workspace.isTrusted,
+
   async read(path) {
     const onDisk = await diskDocuments.read(path);
     const document = openDocument(path);

@@ -1,4 +1,7 @@
 // One workspace folder: its instruction file, kept current as files, settings and the ledger change.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isLocalFile } from "../../app/project/also-loaded";
 import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
 import { readReview, type Review } from "../../app/proposals/views";
@@ -14,7 +17,8 @@ import { logError, withoutSecrets } from "./log";
 import { debounced, throttled } from "./timing";
 import { Watcher } from "./watching";
 
-export type SessionState = { state: "no-file" } | { state: "error"; message: string; isUnexpected: boolean } | ({ state: "ready" } & Review);
+export type SessionState =
+  { state: "no-file" } | { state: "error"; message: string; isUnexpected: boolean } | ({ state: "ready" } & Review);
 
 export function pendingCount(current?: SessionState): number {
   return current?.state === "ready" ? current.proposals.length : 0;
@@ -25,6 +29,8 @@ export class Session implements vscode.Disposable {
   private project?: Project;
   private loading: Promise<void> = Promise.resolve();
   private readonly afterTyping = debounced(300, () => this.refresh({ fileChanged: true }));
+  /** What has happened to the document since it was last read. */
+  private edits: { document?: vscode.TextDocument; wasUndone?: boolean; wasSaved?: boolean } = {};
   private readonly afterFileEvent = throttled(100, () => this.refresh({ relocate: true, fileChanged: true }));
   private readonly afterLedgerEvent = throttled(150, () => this.refresh());
   private readonly watcher: Watcher;
@@ -33,6 +39,7 @@ export class Session implements vscode.Disposable {
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
+    private readonly memory: vscode.Memento,
     private readonly onChange: () => void,
   ) {
     this.watcher = new Watcher(folder, {
@@ -44,7 +51,12 @@ export class Session implements vscode.Disposable {
     };
     this.disposables = [
       this.watcher,
-      vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
+      vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
+        if (this.owns(document))
+          this.edits = { ...this.edits, document, wasUndone: this.edits.wasUndone || reason !== undefined };
+        onDocument(document);
+      }),
+      vscode.workspace.onDidSaveTextDocument((document) => (this.edits.wasSaved ||= this.owns(document))),
       vscode.workspace.onDidCloseTextDocument(onDocument),
       vscode.workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration("ace", folder) && this.afterFileEvent.request(),
@@ -82,7 +94,23 @@ export class Session implements vscode.Disposable {
   }
 
   private get chosenFile(): string | undefined {
+    const personal = this.memory.get<string>(this.personalChoice);
+    if (personal && existsSync(join(this.folder.uri.fsPath, personal))) return personal;
     return this.configuration.get<string>("instructionFile")?.trim() || undefined;
+  }
+
+  private get personalChoice(): string {
+    return `instructionFile ${this.folder.uri.toString()}`;
+  }
+
+  /** The folder's settings are shared with the team, so the choice of a personal file is kept out of them. */
+  async useFile(name: string): Promise<void> {
+    const isPersonal = isLocalFile(name);
+    await this.memory.update(this.personalChoice, isPersonal ? name : undefined);
+    await this.refresh({ relocate: true });
+    if (isPersonal || (this.current.state === "ready" && this.current.project.file.name === name)) return;
+    await this.configuration.update("instructionFile", name, vscode.ConfigurationTarget.WorkspaceFolder);
+    await this.refresh({ relocate: true });
   }
 
   /** The state has changed. Where there was no project, a run may have planned a file. */
@@ -117,12 +145,17 @@ export class Session implements vscode.Disposable {
         // A planned file can come to exist with any change.
         const relocates = relocate || this.project?.file.isPlanned;
         if (relocates) await this.locate();
-        const { project } = this;
+        const { project, current: before } = this;
+        const wasTyped = fileChanged && this.takeTyping();
         if (project) this.current = { state: "ready", ...(await readReview(project)) };
         else if (relocates) this.current = { state: "no-file" };
         // Only a change to the file counts: two windows that answered each other's records would never settle.
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
-          await noteFileChange(this.current.project, this.current.projectState);
+          await noteFileChange(
+            this.current.project,
+            this.current.projectState,
+            wasTyped && before.state === "ready" ? before.projectState : undefined,
+          );
       } catch (error) {
         const message = withoutSecrets(messageOf(error));
         const isNew = this.current.state !== "error" || this.current.message !== message;
@@ -132,6 +165,13 @@ export class Session implements vscode.Disposable {
       this.onChange();
     });
     return this.loading;
+  }
+
+  /** A reload or a revert leaves the document clean with no save, and an undo says that it is one. */
+  private takeTyping(): boolean {
+    const { document, wasUndone, wasSaved = false } = this.edits;
+    this.edits = {};
+    return document !== undefined && !wasUndone && (document.isDirty || wasSaved);
   }
 
   private async locate(): Promise<void> {

@@ -21,7 +21,7 @@ export class Sessions implements vscode.Disposable {
     }),
   ];
 
-  constructor() {
+  constructor(private readonly memory: vscode.Memento) {
     this.matchFolders();
   }
 
@@ -58,7 +58,7 @@ export class Sessions implements vscode.Disposable {
     this.all = folders.map(
       (folder) =>
         before.find((session) => session.folder.uri.fsPath === folder.uri.fsPath) ??
-        new Session(folder, () => this.changed.fire()),
+        new Session(folder, this.memory, () => this.changed.fire()),
     );
     for (const gone of before.filter((session) => !this.all.includes(session))) gone.dispose();
     if (this.chosen && !this.all.includes(this.chosen)) this.chosen = undefined;

@@ -2,6 +2,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { layoutOf } from "../../app/harness/files";
+import { isLocalFile } from "../../app/project/also-loaded";
 import { isUsualName, nameIn } from "../../app/project/instruction-file";
 import { NEW_FILE_NAMES } from "../../app/project/planned-files";
 import type { Project } from "../../app/project/project";
@@ -52,7 +53,8 @@ export class Watcher implements vscode.Disposable {
   private onFileEvent(path: string): void {
     const { project, chosenFile = "" } = this;
     const name = basename(path);
-    if (isUsualName(name) || name === basename(project?.file.path ?? chosenFile)) this.listener.onFile();
+    if (isUsualName(name) || isLocalFile(name) || name === basename(project?.file.path ?? chosenFile))
+      this.listener.onFile();
     else if (project && componentOf(nameIn(this.folder.uri.fsPath, path), layoutOf(project))) this.listener.onState();
   }
 
