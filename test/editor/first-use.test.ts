@@ -20,6 +20,17 @@ async function offered({ page }, titles) {
   return found;
 }
 
+// It comes first, since VS Code prefers its own walkthrough only in a new profile.
+test("the tour opens from the empty sidebar, and leads to a model", async () => {
+  const window = await editor.open((await workspace({ "CLAUDE.md": "" })).root, "CLAUDE.md");
+  await window.showSidebar();
+  await window.sidebar.getByRole("button", { name: "take the tour" }).click();
+  await window.page.getByRole("heading", { name: "Get Started with ACE Playbook", level: 2 }).waitFor();
+  await window.page.getByRole("button", { name: "Choose Model" }).last().click();
+  await window.choice("VS Code's language models").waitFor();
+  await window.screenshot("tour");
+});
+
 test("the palette offers only what can be done now", async () => {
   const { root, propose } = await workspace({ "CLAUDE.md": "# Shop\n" });
   const window = await editor.open(root, "CLAUDE.md");
@@ -31,14 +42,4 @@ test("the palette offers only what can be done now", async () => {
   await expectOffered(["Accept All Proposals", "Prove Bullet"]);
   await window.command("ACE: Accept All Proposals");
   await expectOffered(["Tidy Playbook", "Prove Bullet"]);
-});
-
-test("the tour opens from the empty sidebar, and leads to a model", async () => {
-  const window = await editor.open((await workspace({ "CLAUDE.md": "" })).root, "CLAUDE.md");
-  await window.showSidebar();
-  await window.sidebar.getByRole("button", { name: "take the tour" }).click();
-  await window.page.getByRole("heading", { name: "Get Started with ACE Playbook", level: 2 }).waitFor();
-  await window.page.getByRole("button", { name: "Choose Model" }).last().click();
-  await window.choice("VS Code's language models").waitFor();
-  await window.screenshot("tour");
 });

@@ -209,6 +209,7 @@ test("a refused edit stays in its form, with the reason", async () => {
   await expectRefusal(doubtful, "looks like a secret");
   expect([text(), await page.locator(".notification-toast").count()]).toEqual([OWN, 0]);
 
+  await sidebar.getByRole("button", { name: "Accept All (2 of 3)" }).waitFor();
   await field.fill("Mended.");
   await press("Enter", "a");
   await expectRows(["cat."]);

@@ -41,7 +41,10 @@ export function Proposals({ review, details, isRunning }: Props): VNode {
   if (items.length === 0)
     return isRunning ? <Empty>Proposals appear here as they are learned.</Empty> : <NothingToReview {...review} />;
 
-  const covered = items.filter((item) => ("inAcceptAll" in item ? item.inAcceptAll : canAccept(item)));
+  // A row with an open form is being edited or rejected.
+  const covered = items.filter(
+    (item) => !drafts[item.key] && ("inAcceptAll" in item ? item.inAcceptAll : canAccept(item)),
+  );
   const cost = covered.reduce((sum, item) => sum + costOf(item), 0);
   const focusList = (): void => list.current?.focus();
   const setDraft = (key: string, draft?: Draft): void => setDrafts((latest) => ({ ...latest, [key]: draft }));

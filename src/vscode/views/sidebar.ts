@@ -4,7 +4,7 @@ import { lastRun } from "../../app/runs/past-runs";
 import { reviewView } from "../../app/proposals/views";
 import { messageOf } from "../../base/errors";
 import { plural } from "../../protocol/format";
-import { Intent, type Update, type WorkspaceView } from "../../protocol/messages";
+import { Intent, type Decision, type Update, type WorkspaceView } from "../../protocol/messages";
 import type { Browsing } from "../../protocol/views";
 import { reportError } from "../commands/guards";
 import { carryOut } from "./intents";
@@ -61,8 +61,16 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       this.send({ type: "decided", id });
     } catch (error) {
       this.send({ type: "decided", id, refusal: withoutSecrets(messageOf(error)) });
-      reportError(`In the sidebar, ${decision.type}`, error, hasForm && this.view?.visible);
+      reportError(`In the sidebar, ${decision.type}`, error, hasForm && this.showsRowOf(decision));
     }
+  }
+
+  /** A form leaves with its row. */
+  private showsRowOf(decision: Decision): boolean {
+    const workspace = this.workspaceView();
+    if (!this.view?.visible || workspace.state !== "ready" || !("key" in decision)) return false;
+    const { proposals, upkeep, harness } = workspace.review;
+    return [...proposals, ...upkeep, ...harness].some(({ key }) => key === decision.key);
   }
 
   private send(update: Update): void {
