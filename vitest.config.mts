@@ -1,5 +1,7 @@
 import { defineConfig } from "vitest/config";
 
+const outsideEditor = { setupFiles: "test/support/setup.ts", testTimeout: 60_000 };
+
 export default defineConfig({
   test: {
     projects: [
@@ -7,11 +9,13 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/editor/**"],
-          setupFiles: "test/support/setup.ts",
-          testTimeout: 60_000,
+          exclude: ["test/{slow,editor}/**"],
+          env: { TESTS_ARE_OFFLINE: "1" },
+          ...outsideEditor,
         },
       },
+      // For a test that installs an agent's CLI, or that takes seconds: crashes, and whole runs of the command line.
+      { test: { name: "slow", include: ["test/slow/**/*.test.ts"], ...outsideEditor } },
       {
         test: {
           name: "editor",

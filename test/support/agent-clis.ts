@@ -7,6 +7,7 @@ import { endpoint } from "./endpoint";
 const PACKAGES = { claude: "@anthropic-ai/claude-code@2.1.358", codex: "@openai/codex@0.177.4" };
 
 export function installAgent(name) {
+  if (process.env.TESTS_ARE_OFFLINE) throw new Error("A test that installs an agent belongs in test/slow/.");
   const prefix = resolve(".cache", "agents", PACKAGES[name].replace(/\W/g, "-"));
   const program = join(
     prefix,
