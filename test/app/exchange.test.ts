@@ -18,7 +18,8 @@ test("a JSON export comes back whole, code blocks and all", async () => {
   const source = project({ "CLAUDE.md": playbook(...texts.map((text, n) => bullet(n + 1, [n, 1], text))) });
   const target = project({ "CLAUDE.md": "", "in.json": await source.exported("json") });
   await target.run("import", "in.json");
-  expect((await target.run("list")).proposals.toSorted((a, b) => a.helpful - b.helpful)).toMatchObject(
+  await target.run("accept", ...(await target.run("list")).proposals.map(({ id }) => id));
+  expect((await target.run("list")).bullets.toSorted((a, b) => a.helpful - b.helpful)).toMatchObject(
     texts.map((content, helpful) => ({ content, helpful, harmful: 1 })),
   );
 });

@@ -1,6 +1,8 @@
 // Finding the file that holds, or will hold, a workspace's playbook.
 import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { CLAUDE } from "../../agents/claude/profile";
+import { AGENTS, sharedFilesOf } from "../../agents/profiles";
 import { UserError } from "../../base/errors";
 import { isInside } from "../../base/paths";
 import { parsePlaybook } from "../../playbook/parse";
@@ -8,13 +10,7 @@ import { ignoreMissing, MAX_INSTRUCTION_MB, readText } from "../../base/text-fil
 import { stateNameOf } from "./renames";
 
 export const USUAL_PATHS = [
-  "CLAUDE.md",
-  ".claude/CLAUDE.md",
-  "system.md",
-  "prompts/system.md",
-  "AGENTS.md",
-  ".github/copilot-instructions.md",
-  "GEMINI.md",
+  ...new Set([...sharedFilesOf(CLAUDE), "system.md", "prompts/system.md", ...AGENTS.flatMap(sharedFilesOf)]),
 ];
 
 const TEXT_DOCUMENT = /(?:\.(?:md|mdc|markdown|txt|prompt)|rules)$/i;

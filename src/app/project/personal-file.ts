@@ -1,13 +1,15 @@
 // CLAUDE.local.md, whose rules are for one person and must not reach the team.
 import { appendFile, mkdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { CLAUDE } from "../../agents/claude/profile";
+import { sharedFilesOf } from "../../agents/profiles";
 import { exists } from "../../git/files";
 import { git } from "../../git/git";
 import { assertNoLinks } from "../../store/state-folder";
 import { plannedFile } from "./planned-files";
 import { Project } from "./project";
 
-export const PERSONAL_FILE = "CLAUDE.local.md";
+export const PERSONAL_FILE = CLAUDE.localFile;
 
 const HEADING = "# Personal instructions\n";
 
@@ -35,9 +37,9 @@ export async function openPersonalFile(from: Project): Promise<{ project: Projec
     return found.file.path === own.file.path ? { project: found } : { project: own, heading: `${HEADING}\n` };
   }
   // Once this file exists, Claude Code no longer reads AGENTS.md by itself.
+  const { fallbackFile } = CLAUDE;
   const hidesAgents =
-    (from.file.name === "AGENTS.md" || (await exists(root, "AGENTS.md"))) &&
-    !(await exists(root, "CLAUDE.md")) &&
-    !(await exists(root, ".claude/CLAUDE.md"));
-  return { project: own, heading: `${HEADING}\n${hidesAgents ? "@AGENTS.md\n\n" : ""}` };
+    (from.file.name === fallbackFile || (await exists(root, fallbackFile))) &&
+    !(await Promise.all(sharedFilesOf(CLAUDE).map((name) => exists(root, name)))).includes(true);
+  return { project: own, heading: `${HEADING}\n${hidesAgents ? `@${fallbackFile}\n\n` : ""}` };
 }

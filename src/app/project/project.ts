@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { agentsOf, isForCodingAgent } from "../../agents/profiles";
 import { groupBy } from "../../base/groups";
 import type { Limits } from "../../engine/curation/budget";
 import type { DraftPlaybook } from "../../engine/ports";
@@ -16,11 +17,6 @@ import { fingerprint } from "./held-writes";
 import type { KeyedWording } from "./rule-index";
 import { deriveState, hasLostTrack, hasTaken, type ProjectState, type Surroundings } from "./state";
 import { findWhereabouts, nowhere, stampOf } from "./whereabouts";
-
-const LOADED_EVERY_TURN =
-  /(?:^|\/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.claude\/rules\/.*)$/i;
-const READ_BY_CODEX = /(?:^|\/)agents(?:\.override)?\.md$/i;
-const CODEX_MAX_BYTES = 32 * 1024;
 
 export type StateOnDisk = ProjectState & { document: DocumentText };
 
@@ -72,13 +68,13 @@ export class Project {
   }
 
   get isForCodingAgent(): boolean {
-    return this.file.aliases.some((name) => LOADED_EVERY_TURN.test(name));
+    return isForCodingAgent(this.file.aliases);
   }
 
   limits(tokenBudget?: number): Limits {
     return {
       tokenBudget: tokenBudget ?? (this.isForCodingAgent ? 5000 : 80_000),
-      maxFileBytes: this.file.aliases.some((name) => READ_BY_CODEX.test(name)) ? CODEX_MAX_BYTES : undefined,
+      maxFileBytes: agentsOf(this.file.aliases).find(({ maxFileBytes }) => maxFileBytes)?.maxFileBytes,
     };
   }
 

@@ -1,6 +1,9 @@
 // Accepting a proposal into another of the files that an agent loads.
 import { randomUUID } from "node:crypto";
 import { join, posix, resolve } from "node:path";
+import { CLAUDE } from "../../agents/claude/profile";
+import { CODEX } from "../../agents/codex/profile";
+import { isNamedLike } from "../../agents/profiles";
 import { UserError } from "../../base/errors";
 import { readText } from "../../base/text-file";
 import { admit } from "../../engine/curation/admission";
@@ -23,14 +26,14 @@ import { accept } from "./decisions";
 import { findPending } from "./new-bullets";
 import { statementsBeside } from "./tidy";
 
-const NESTED_FILE = /\/(?:claude|agents)\.md$/i;
+const isNestedFile = (name: string): boolean =>
+  name.includes("/") && [CLAUDE, CODEX].some(({ mainFile }) => isNamedLike(name, mainFile));
 
 /** Those of the same kind as the project's file come first. */
 export async function nestedFiles({ root, file }: Project): Promise<string[]> {
-  const isSameKind = (name: string): number =>
-    Number(file.aliases.some((alias) => posix.basename(alias).toLowerCase() === posix.basename(name).toLowerCase()));
+  const isSameKind = (name: string): number => Number(file.aliases.some((alias) => isNamedLike(alias, name)));
   const names = (await listFiles(root)).filter(
-    (name) => NESTED_FILE.test(name) && !name.startsWith(".") && !file.aliases.includes(name),
+    (name) => isNestedFile(name) && !name.startsWith(".") && !file.aliases.includes(name),
   );
   return names.sort((a, b) => isSameKind(b) - isSameKind(a));
 }
