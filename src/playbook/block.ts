@@ -1,26 +1,28 @@
 // The lines of a bullet that has several: which are fenced code, and what each must not be taken for.
-import { fenceAt, opensFence } from "./fences";
+import { fenceAt, opensFence, type Fence } from "./fences";
 import { escapeEveryImport, escapeImports } from "./imports";
 import { isBlank, splitLines, type Line } from "./lines";
 import { BULLET_HEAD, COUNTER, HEADING, KEEP_COMMENT, LOOKS_LIKE_BULLET, markerOn } from "./syntax";
 
 const UNDERLINE = /^ {0,3}(?:=+|-+)$/;
-const FENCE_MARK = /^[\s>*+\d.)-]*(?:```|~~~)/m;
+const FENCE_MARK = /^[ \t>*+\d.)-]*(?:```|~~~)/m;
 /** HTML and link definitions can swallow the line that opens a fence. */
-const RAW_BLOCK = /^[\s>*+\d.)-]*(?:<[a-z/!?]|\[[^\]]*\]:)/im;
+const RAW_BLOCK = /^[ \t>*+\d.)-]*(?:<[a-z/!?]|\[[^\]]{0,1000}\]:)/im;
 
-export interface Part {
+interface Part {
   isCode: boolean;
   lines: string[];
 }
 
-/** A bullet's text as runs of prose and closed fences. */
+/** A bullet's text as runs of prose and closed fences. From a fence that is left open, all is prose. */
 export function splitAtFences(text: string): Part[] {
   const lines = splitLines(text);
   const parts: Part[] = [];
+  let isLeftOpen = false;
   for (let index = 0; index < lines.length; index++) {
-    const fence = fenceAt(lines, index);
-    if (fence && !fence.missingEnd) {
+    const fence: Fence | undefined = isLeftOpen ? undefined : fenceAt(lines, index);
+    isLeftOpen ||= fence?.missingEnd !== undefined;
+    if (fence && !isLeftOpen) {
       parts.push({ isCode: true, lines: lines.slice(index, fence.last + 1).map(({ text }) => text) });
       index = fence.last;
     } else if (parts.at(-1)?.isCode === false) parts.at(-1)!.lines.push(lines[index]!.text);

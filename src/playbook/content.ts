@@ -46,13 +46,16 @@ const EMPHASIS = /(?<![\p{L}\p{N}*_/.])(\*{1,3}|_{1,3})(?=[^\s*/.])(.{1,500}?)(?
 /** A formatter swaps `*` for `_`, and adds and drops backslashes, but leaves code alone: there `_x_` is not `x`. */
 function withoutMarkup(text: string): string {
   const code: string[] = [];
-  let prose = text.replaceAll("\0", "").replace(CODE_OR_ESCAPE, (_, __, span?: string, escaped?: string) => {
+  const prose = text.replaceAll("\0", "").replace(CODE_OR_ESCAPE, (_, __, span?: string, escaped?: string) => {
     if (span === undefined) return escaped!;
     code.push(span);
     return "\0";
   });
-  for (let previous = ""; previous !== prose;) [previous, prose] = [prose, prose.replace(EMPHASIS, "$2")];
-  return prose.replaceAll("\0", () => code.shift()!);
+  // Bold and italics can lie one inside the other.
+  return prose
+    .replace(EMPHASIS, "$2")
+    .replace(EMPHASIS, "$2")
+    .replaceAll("\0", () => code.shift()!);
 }
 
 /** The key that stored digests are made from. It can never change, or what is stored under them is lost. */
