@@ -45,7 +45,9 @@ test.each([
   const [moved, rejections] = [true, false].map((is) => list.rejections.filter(({ by }) => (by === "moved") === is));
   const [placements, others] = [true, false].map((is) => entries.filter(({ type }) => (type === "placement") === is));
   expect(await run("list", "--file", file)).toMatchObject({ ...list, rejections });
-  expect({ entries: others }).toMatchObject(shown(`${prefix}history`));
+  // An interrupted run showed no calls then, and shows the one in its journal now.
+  const withCalls = (entry) => (entry.outcome === "interrupted" ? { ...entry, usage: { calls: 1 } } : entry);
+  expect(others).toMatchObject(shown(`${prefix}history`).entries.map(withCalls));
   expect(placements.map(({ key }) => key)).toEqual(moved.map(({ key }) => key));
 });
 
