@@ -1,6 +1,8 @@
 // One instruction file's proposals, votes and decisions, as an append-only log that several processes share.
 import { appendFile, open, readFile, truncate } from "node:fs/promises";
 import * as z from "zod/mini";
+// Reaching it as `z.core.$ZodError` would bundle all of zod, with every locale.
+import { $ZodError } from "zod/v4/core";
 import { UserError } from "../base/errors";
 import { createPacer, mapPaced } from "../base/pacing";
 import { forgetter, isDueToForget } from "./forgetting";
@@ -20,7 +22,7 @@ const AnyList = z.array(z.unknown());
 
 /** Damage breaks a line's JSON or its shape. Only a later release writes a whole record with a kind that is new here. */
 const namesUnknownKind = (error: unknown): boolean =>
-  error instanceof z.core.$ZodError &&
+  error instanceof $ZodError &&
   error.issues.some(({ code, path }) => code === "invalid_value" || (code === "invalid_union" && path[0] === "type"));
 
 /** The records of one line land together or not at all. */
