@@ -47,7 +47,9 @@ export function registerDiagnostics(sessions: Sessions): vscode.Disposable {
       return session ? [[document.uri, diagnosticsOf(session, document)] as [vscode.Uri, vscode.Diagnostic[]]] : [];
     });
     collection.forEach((uri) => owned.some(([other]) => other.toString() === uri.toString()) || collection.delete(uri));
-    for (const [uri, diagnostics] of owned) collection.set(uri, diagnostics);
+    // Setting the same diagnostics again would cancel a quick fix that the user has just asked for.
+    for (const [uri, diagnostics] of owned)
+      if (JSON.stringify(diagnostics) !== JSON.stringify(collection.get(uri))) collection.set(uri, diagnostics);
   }
 
   const searchForStale = debounced(1000, async () => {
