@@ -64,9 +64,11 @@ test("at 200 px everything is in reach, and the keyboard alone reads and decides
   const body = sidebar.locator("body");
   const focused = () => body.evaluate(`document.activeElement.ariaLabel ?? document.activeElement.textContent`);
   const isInView = (locator) =>
-    locator.evaluate((element) => {
-      const { left, bottom } = element.getBoundingClientRect();
-      return element.contains(element.ownerDocument.elementFromPoint(left + 2, bottom - 2));
+    locator.evaluate(async (element) => {
+      // A scroll lands with the next frame.
+      await new Promise(element.ownerDocument.defaultView.requestAnimationFrame);
+      const [{ top, bottom }, list] = [element, element.closest(".list")].map((box) => box.getBoundingClientRect());
+      return top >= list.top && bottom <= list.bottom;
     });
   async function press(...keys) {
     for (const key of keys) await page.keyboard.press(key);

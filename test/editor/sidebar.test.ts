@@ -195,6 +195,14 @@ test("a refused edit stays in its form, with the reason", async () => {
   await press("ControlOrMeta+a", "Backspace", "Enter");
   await expectRefusal("", /empty|no text/i);
 
+  await press("Escape", "End", "a");
+  await expectRows(rules(0, 2));
+  const before = text();
+  await press("Home", "e");
+  await field.fill("cat.");
+  await press("Enter");
+  await expectRefusal("cat.", "already says");
+
   const doubtful = "Log in with password=Tr0ub4dor3xQ9";
   await field.fill(doubtful);
   await press("Enter");
@@ -207,11 +215,11 @@ test("a refused edit stays in its form, with the reason", async () => {
   await window.command("View: Show Explorer");
   await window.showSidebar();
   await expectRefusal(doubtful, "looks like a secret");
-  expect([text(), await page.locator(".notification-toast").count()]).toEqual([OWN, 0]);
+  expect([text(), await page.locator(".notification-toast").count()]).toEqual([before, 0]);
 
-  await sidebar.getByRole("button", { name: "Accept All (2 of 3)" }).waitFor();
+  await sidebar.getByRole("button", { name: "Accept All (1 of 2)" }).waitFor();
   await field.fill("Mended.");
   await press("Enter", "a");
-  await expectRows(["cat."]);
-  expect(bulletsIn(text())).toEqual(["Mended.", "bee."]);
+  await sidebar.getByText("Nothing to review").waitFor();
+  expect(bulletsIn(text())).toEqual(["cat.", "Mended.", "bee."]);
 });

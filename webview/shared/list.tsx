@@ -60,7 +60,8 @@ export function List<T>({
   const scroller = useRef<VListHandle>(null);
   const keys = items.map(keyOf);
   const [selected, select] = useSelection(keys, isBusy);
-  const focusList = (): void => list.current?.focus();
+  // Scrolling between a press and its release would lose the click.
+  const focusList = (): void => list.current?.focus({ preventScroll: true });
 
   // The focus would leave with a busy row.
   useLayoutEffect(() => void (document.activeElement?.closest(".row.busy") && focusList()));
