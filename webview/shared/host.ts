@@ -19,7 +19,7 @@ function sendError(thrown: unknown): void {
 }
 
 // An event with no error is the browser's own remark, such as that it has put off a resize until the next frame.
-addEventListener("error", ({ error }) => error && sendError(error));
+addEventListener("error", ({ error }) => Boolean(error) && sendError(error));
 addEventListener("unhandledrejection", ({ reason }) => sendError(reason));
 
 export const command = (name: Extract<Intent, { type: "command" }>["name"]) => (): void =>
