@@ -8,12 +8,13 @@ import { completion, endpoint } from "../support/endpoint";
 import { folder } from "../support/folder";
 
 const FIXTURE = "test/fixtures/state-1-full";
+const FORMAT_2_FIXTURE = "test/fixtures/state-2";
 const FORMAT_1 = `curated harness-applied harness-proposed head ids passed predicted proposed proved rated read refused
   rejected renumbered restored run-ended run-started sighted submitted supported upkeep version voted wrote`.split(
   /\s+/,
 );
 
-const shown = (name) => JSON.parse(readFileSync(join(FIXTURE, `${name}.json`), "utf8"));
+const shown = (name, fixture = FIXTURE) => JSON.parse(readFileSync(join(fixture, `${name}.json`), "utf8"));
 
 function kindsIn(fixture) {
   const ledgers = readdirSync(fixture, { recursive: true }).filter((name) => /ledgers.*\.jsonl$/.test(name));
@@ -21,16 +22,16 @@ function kindsIn(fixture) {
   return [...new Set(lines.flatMap((line) => JSON.parse(line)).map(({ type }) => type))].sort();
 }
 
-function open() {
+function open(fixture = FIXTURE) {
   const scratch = folder();
-  cpSync(join(FIXTURE, "workspace"), scratch.root, { recursive: true });
+  cpSync(join(fixture, "workspace"), scratch.root, { recursive: true });
   return { ...scratch, run: async (...args) => (await cli(scratch.root, [...args, "--json"])).json };
 }
 
 test("the fixture holds every kind of record of format 1", () => expect(kindsIn(FIXTURE)).toEqual(FORMAT_1));
 
-test("every kind of record that a ledger may hold is in some fixture", () => {
-  const inFixtures = kindsIn("test/fixtures");
+test("every kind of record that a ledger may hold is in the fixture of format 2", () => {
+  const inFixtures = kindsIn(FORMAT_2_FIXTURE);
   const kinds = LedgerRecord.def.options.map(({ shape }) => shape.type.def.values[0]);
   expect(kinds.filter((kind) => !inFixtures.includes(kind))).toEqual([]);
 });
@@ -49,6 +50,20 @@ test.each([
   const withCalls = (entry) => (entry.outcome === "interrupted" ? { ...entry, usage: { calls: 1 } } : entry);
   expect(others).toMatchObject(shown(`${prefix}history`).entries.map(withCalls));
   expect(placements.map(({ key }) => key)).toEqual(moved.map(({ key }) => key));
+});
+
+test.each(["", "api-"])("the state of format 2 opens whole: %slist", async (prefix) => {
+  const { run } = open(FORMAT_2_FIXTURE);
+  for (const command of ["list", "history"])
+    expect(await run(command, "--file", `${prefix.replace("-", "/")}CLAUDE.md`)).toMatchObject(shown(prefix + command, FORMAT_2_FIXTURE));
+});
+
+test("the first write migrates format 1, and keeps every record", async () => {
+  const { run, read } = open();
+  const ledger = ".ace/state/ledgers/CLAUDE-md-2d5d10cf.jsonl";
+  const before = read(ledger);
+  await run("save-counts");
+  expect([read(".ace/state/format"), read(ledger).startsWith(before)]).toEqual(["2\n", true]);
 });
 
 test("its acceptance into another file can be undone", async () => {
