@@ -55,7 +55,9 @@ test.each([
 test.each(["", "api-"])("the state of format 2 opens whole: %slist", async (prefix) => {
   const { run } = open(FORMAT_2_FIXTURE);
   for (const command of ["list", "history"])
-    expect(await run(command, "--file", `${prefix.replace("-", "/")}CLAUDE.md`)).toMatchObject(shown(prefix + command, FORMAT_2_FIXTURE));
+    expect(await run(command, "--file", `${prefix.replace("-", "/")}CLAUDE.md`)).toMatchObject(
+      shown(prefix + command, FORMAT_2_FIXTURE),
+    );
 });
 
 test("the first write migrates format 1, and keeps every record", async () => {

@@ -49,30 +49,33 @@ function lastCounts(key: string, entry: Write, { ledger, held }: FateSources): C
   return sumCounts(own.map(({ tag }) => ({ helpful: Number(tag === "helpful"), harmful: Number(tag === "harmful") })));
 }
 
-function fateOf(key: string, events: RuleEvent[], sources: FateSources): Fate {
+function deletionOf(key: string, events: RuleEvent[], sources: FateSources): Fate | undefined {
   const { ledger } = sources;
-  const { write, gone, at } = events.at(-1)!;
-  if (gone?.into) return { kind: "merged", bullet: { ...gone, at }, into: gone.into };
-  const isUndone = gone && write.undoes && write.removed.includes(gone) && ledger.proposals.has(key);
-  if (gone) return { kind: isUndone ? "undone" : "retired", bullet: { ...gone, at } };
-
   const lastExit = events.findLastIndex(({ gone }) => gone);
-  if (
-    !wasDeletedHere(
-      key,
-      events.slice(lastExit + 1).map(({ write }) => write),
-      sources,
-    )
-  )
-    return { kind: "elsewhere" };
+  const entries = events.slice(lastExit + 1).map(({ write }) => write);
+  const entry = entries.at(-1);
+  if (!entry || !wasDeletedHere(key, entries, sources)) return undefined;
   const wording = [...ledger.wordings.values()].findLast((known) => known.key === key && known.content !== undefined);
   const section = (events[lastExit]?.gone ?? ledger.proposals.get(key))?.section ?? "";
   const text = { id: wording?.id ?? "", content: wording?.content ?? "", section };
-  return {
-    kind: "retired",
-    bullet: { key, ...text, ...lastCounts(key, write, sources), reason: DELETED_BY_HAND, at },
-    isUnrecorded: true,
-  };
+  const bullet = { key, ...text, ...lastCounts(key, entry, sources), reason: DELETED_BY_HAND, at: entry.at };
+  return { kind: "retired", bullet, isUnrecorded: true };
+}
+
+function fateOf(key: string, events: RuleEvent[], sources: FateSources): Fate {
+  const { ledger, held, whereabouts } = sources;
+  const { write, gone, at } = events.at(-1)!;
+  const bullet = gone && { ...gone, at };
+  if (bullet?.into) return { kind: "merged", bullet, into: bullet.into };
+  const isUndone = gone && write.undoes && write.removed.includes(gone) && ledger.proposals.has(key);
+  if (bullet && !isUndone) return { kind: "retired", bullet };
+  // A retirement holds on every branch that lacks the rule, but what another branch accepts or undoes does not.
+  const here = events.filter(({ write, gone }) => !gone || held.has(write) || whereabouts.onThisBranch.has(write.id));
+  const isUndoneHere = bullet && here.at(-1) === events.at(-1);
+  return (
+    (isUndoneHere ? undefined : deletionOf(key, here, sources)) ??
+    (bullet ? { kind: "undone", bullet } : { kind: "elsewhere" })
+  );
 }
 
 export function fatesOf(sources: FateSources): Map<string, Fate> {

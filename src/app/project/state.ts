@@ -134,7 +134,7 @@ export function withWaiting<Rule extends Counts & { key: string }>(
 /** Only git can say where something that has left the file has gone. */
 export const hasLostTrack = ({ untraced, fates }: ProjectState): boolean =>
   untraced.length > 0 ||
-  [...fates.values()].some((fate) => fate.kind === "elsewhere" || (fate.kind === "retired" && fate.isUnrecorded));
+  [...fates.values()].some((fate) => (fate.kind === "retired" ? fate.isUnrecorded : fate.kind !== "merged"));
 
 /** Whether a proposal with this text is in the file, or has left it by a later decision. */
 export function hasTaken({ ledger, rules, fates, playbook }: ProjectState, text?: string): boolean {

@@ -18,6 +18,7 @@ const COMMITS_READ = 60;
 export interface Whereabouts {
   /** In a commit or a stash, on any branch. */
   committed: Set<string>;
+  onThisBranch: Set<string>;
   inOtherWorktrees: Set<string>;
   rulesOnThisBranch: Set<string>;
   rulesOnAnyBranch: Set<string>;
@@ -25,6 +26,7 @@ export interface Whereabouts {
 
 export const nowhere = (): Whereabouts => ({
   committed: new Set(),
+  onThisBranch: new Set(),
   inOtherWorktrees: new Set(),
   rulesOnThisBranch: new Set(),
   rulesOnAnyBranch: new Set(),
@@ -65,7 +67,9 @@ export async function findWhereabouts(root: string, names: string[], ledger: Led
     const { writes, keys } = contentsOf(text, ledger, null);
     for (const id of writes) found.committed.add(id);
     for (const key of keys) found.rulesOnAnyBranch.add(key);
-    for (const key of here.includes(blob) ? keys : []) found.rulesOnThisBranch.add(key);
+    if (!here.includes(blob)) continue;
+    for (const id of writes) found.onThisBranch.add(id);
+    for (const key of keys) found.rulesOnThisBranch.add(key);
   }
   for (const twin of await otherWorktrees(root)) {
     for (const name of names) {
