@@ -81,6 +81,7 @@ export class UserModel {
   leave(rule, { staysOut = true, byHand = false } = {}) {
     // After a git merge, only the file knew the counts of a bullet that is deleted by hand.
     this.left.set(rule, { staysOut, batches: byHand && this.hasMerged ? undefined : this.file.get(rule) });
+    if (byHand && this.file.get(rule) !== (this.committed.file.get(rule) ?? 0)) this.neverCommitted.add(rule);
     this.file.delete(rule);
     this.heirs.delete(rule);
   }
@@ -105,7 +106,11 @@ export class UserModel {
     return all;
   }
 
+  /** Git never sees the votes of a bullet that is deleted before they are committed. */
+  neverCommitted = new Set();
+
   commit() {
+    for (const rule of this.neverCommitted) this.doubt(rule);
     const { file, heirs, left, waiting, ownText, everInFile } = this;
     this.committed = structuredClone({ file, heirs, left, waiting, ownText, everInFile });
   }

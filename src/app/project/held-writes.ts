@@ -53,10 +53,17 @@ export function headOf(
   const known = ledger.versions.get(fingerprint(playbook));
   if (known !== undefined) return known;
   const fits = new Map<string | null, number>([[null, 0]]);
-  for (const write of ledger.writes.values())
-    fits.set(write.id, (fits.get(write.parent) ?? 0) + evidenceFor(write, playbook, rules, ledger));
+  for (const write of ledger.writes.values()) {
+    const undone = ledger.writes.get(write.undoes ?? "");
+    // An undo that gave the old bytes back fits as well as they do.
+    const fit =
+      undone?.before === write.after
+        ? fits.get(undone.parent)
+        : (fits.get(write.parent) ?? 0) + evidenceFor(write, playbook, rules, ledger);
+    fits.set(write.id, fit ?? 0);
+  }
   let best = fits.has(assumed) ? assumed : null;
-  for (const [id, fit] of fits) if (fit > fits.get(best)!) best = id;
+  for (const [id, fit] of fits) if (fit > fits.get(best)! && ledger.traces.get(id ?? "") !== "reverted") best = id;
   return best;
 }
 
