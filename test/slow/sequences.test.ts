@@ -13,7 +13,6 @@ import { retire, saveCounts } from "../../src/app/rules/actions";
 import { createLearningStore } from "../../src/app/runs/learning-store";
 import { UserError } from "../../src/base/errors";
 import { tidyProposal } from "../../src/engine/tidy/proposals";
-import { applyChange } from "../../src/playbook/edit";
 import { ownText, parsePlaybook } from "../../src/playbook/parse";
 import { formatId } from "../../src/playbook/syntax";
 import { repository } from "../support/git";
@@ -44,10 +43,6 @@ function createWorld(model) {
     acceptances: [],
     read: () => readFileSync(path(), "utf8"),
     write: (text) => writeFileSync(path(), text),
-    editPlaybook(edit) {
-      const playbook = parsePlaybook(world.read());
-      world.write(applyChange(playbook, edit(playbook)));
-    },
     commit: () => (git("add", "-A"), git("commit", "-m", "Change"), model.commit()),
     /** As a new process would, so nothing is remembered between steps. */
     async look() {
@@ -274,8 +269,8 @@ const STEPS = {
     hasBullets,
     (model, world) => {
       const rule = ++model.rules;
-      const bullet = { section: "OTHERS", helpful: 0, harmful: 0, content: textOf(rule) };
-      world.editPlaybook(({ nextNumber }) => ({ add: [{ ...bullet, id: formatId("err", nextNumber) }] }));
+      const line = `[${formatId("err", parsePlaybook(world.read()).nextNumber)}] ${textOf(rule)}`;
+      world.write(world.read().replace("<!-- ace:next", `${line}\n\n$&`));
       model.enter(rule);
     },
   ],

@@ -15,8 +15,9 @@ export const fingerprint = onceForEach(({ text, region }: Playbook): string =>
 export const sameCounts = (a: Counts, b: Counts): boolean => a.helpful === b.helpful && a.harmful === b.harmful;
 
 /** `ace:next` only ever rises, so a playbook with a lower one has never held the write. */
-export function predates({ counter, region, nextNumber }: Playbook, { next, accepted }: Write): boolean {
+export function predates({ counter, region }: Playbook, { next, accepted }: Write): boolean {
   if (region && !counter) return false;
+  const nextNumber = counter?.value ?? 1;
   // Format 1 did not record the value, but it was above each id that the write added.
   return next === undefined ? accepted.some((key) => idNumber(idInKey(key)) >= nextNumber) : nextNumber < next;
 }
@@ -48,6 +49,7 @@ export function headOf(
   rules: RuleIndex,
   ledger: LedgerState,
   assumed: string | null,
+  branch?: string,
 ): string | null {
   if (ledger.writes.size === 0) return null;
   const known = ledger.versions.get(fingerprint(playbook));
@@ -63,7 +65,17 @@ export function headOf(
     fits.set(write.id, fit ?? 0);
   }
   let best = fits.has(assumed) ? assumed : null;
-  for (const [id, fit] of fits) if (fit > fits.get(best)! && ledger.traces.get(id ?? "") !== "reverted") best = id;
+  // While the branch stays the same, the file cannot have taken up another branch's writes but through a merge.
+  const isSameBranch = branch !== undefined && ledger.writes.get(assumed ?? "")?.branch === branch;
+  const earlier = writesUpTo(ledger, assumed);
+  for (const [id, fit] of fits) {
+    const write = ledger.writes.get(id ?? "");
+    const isRuledOut =
+      write &&
+      !earlier.has(write) &&
+      (ledger.traces.get(write.id) === "reverted" || (isSameBranch && write.branch !== branch));
+    if (fit > fits.get(best)! && !isRuledOut) best = id;
+  }
   return best;
 }
 

@@ -30,6 +30,13 @@ export interface InstructionFile {
   isPlanned?: boolean;
 }
 
+export const plannedFile = (root: string, name: string): InstructionFile => ({
+  path: join(root, name),
+  name,
+  aliases: [name],
+  isPlanned: true,
+});
+
 export const isUsualName = (name: string): boolean =>
   USUAL_PATHS.some((path) => path.toLowerCase().split("/").includes(name.toLowerCase()));
 

@@ -6,7 +6,7 @@ import { sharedFilesOf } from "../../agents/profiles";
 import { exists } from "../../git/files";
 import { git } from "../../git/git";
 import { assertNoLinks } from "../../store/state-folder";
-import { plannedFile } from "./planned-files";
+import { plannedFile } from "./instruction-file";
 import { Project } from "./project";
 
 export const PERSONAL_FILE = CLAUDE.localFile;

@@ -1,23 +1,15 @@
 // An instruction file that does not exist yet. Proposals wait in its ledger, and the first acceptance creates it.
 import { stat } from "node:fs/promises";
-import { join } from "node:path";
 import { CLAUDE } from "../../agents/claude/profile";
 import { CODEX } from "../../agents/codex/profile";
 import { exists } from "../../git/files";
-import type { InstructionFile } from "./instruction-file";
+import { plannedFile } from "./instruction-file";
 import { ledgerPath } from "../../store/state-folder";
 import type { Documents } from "./documents";
 import { Project } from "./project";
 
 export const NEW_FILE_NAMES = [CLAUDE.mainFile, CODEX.mainFile, "system.md"] as const;
 export type NewFileName = (typeof NEW_FILE_NAMES)[number];
-
-export const plannedFile = (root: string, name: string): InstructionFile => ({
-  path: join(root, name),
-  name,
-  aliases: [name],
-  isPlanned: true,
-});
 
 /** The files that a run has planned and that do not exist, latest first. */
 export async function plannedProjects(root: string, documents: Documents): Promise<Project[]> {

@@ -79,9 +79,9 @@ export function deriveState(
   surroundings: Surroundings,
   onNewKey?: (wording: KeyedWording) => void,
 ): ProjectState {
-  const { worktree, whereabouts, placed } = surroundings;
+  const { worktree, branch, whereabouts, placed } = surroundings;
   const rules = indexRules(playbook, ledger, onNewKey);
-  const head = headOf(playbook, rules, ledger, ledger.heads.get(worktree) ?? null);
+  const head = headOf(playbook, rules, ledger, ledger.heads.get(worktree) ?? null, branch);
   const held = writesUpTo(ledger, head);
   const stands = (write: Write): boolean =>
     held.has(write) ||

@@ -1,6 +1,7 @@
 // Bullets that have left the file, and the way back.
 import { UserError } from "../../base/errors";
 import { findRules } from "../../playbook/identity";
+import { idInKey } from "../../playbook/keys";
 import { formatId, idPrefix } from "../../playbook/syntax";
 import type { Bullet } from "../../playbook/types";
 import { REDACTED } from "../../secrets/redact";
@@ -19,12 +20,20 @@ export const goneBullets = ({ fates, waiting }: ProjectState): GoneBullet[] =>
     fate.kind === "retired" && fate.bullet.content ? withWaiting(fate.bullet, waiting) : [],
   );
 
-/** Those that can come back. One whose line now holds other words, or whose words another line has, would be doubled. */
+/** Those that can come back. One whose words another line has would be doubled. */
 export function retiredBullets(state: ProjectState): GoneBullet[] {
   const [gone, { bullets }] = [goneBullets(state), state.playbook];
   const ids = new Set(gone.length > 0 ? bullets.map(({ id }) => id) : []);
   const repeated = findRules(gone, bullets);
-  return gone.filter((bullet) => !repeated.has(bullet) && !(bullet.reason === DELETED_BY_HAND && ids.has(bullet.id)));
+  return gone.flatMap((bullet) => {
+    if (repeated.has(bullet)) return [];
+    if (bullet.reason !== DELETED_BY_HAND || !ids.has(bullet.id)) return [bullet];
+    // A bullet that was restored and then rewritten, or edited into another rule on acceptance, has been dealt with.
+    const entry = state.ledger.events.get(bullet.key)!.findLast(({ gone }) => !gone)?.write;
+    return entry?.added?.some((key) => key === bullet.key || idInKey(key) === bullet.id)
+      ? []
+      : [{ ...bullet, reason: `${bullet.id} is another rule now.` }];
+  });
 }
 
 /** Brings rules back with the counts that they have today, under their old ids where those are free. */
