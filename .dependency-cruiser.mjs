@@ -33,6 +33,11 @@ export default {
         { path: "^(src|webview)/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
       ),
     ),
+    rule(
+      "app-through-its-facade",
+      { path: "^src/(vscode/|cli/|extension\\.ts)" },
+      { path: "^src/app/", pathNot: "^src/app/index\\.ts$" },
+    ),
     rule("webview-layer", { path: "^webview/" }, { path: "^src/", pathNot: "^src/protocol/" }),
     rule("no-cycles", {}, { circular: true }),
     rule("vscode-in-its-front-end", { pathNot: "^src/(vscode/|extension\\.ts)" }, { path: "^vscode$|@types/vscode" }),

@@ -1,11 +1,16 @@
 import { realpath } from "node:fs/promises";
-import { diskDocuments } from "../app/project/documents";
-import { adoptPlanned, plannedFile, plannedProjects } from "../app/project/planned-files";
-import { Project } from "../app/project/project";
-import type { Purpose } from "../app/runs/new-file";
-import { NeedsConsent } from "../app/project/guards";
+import {
+  adoptPlanned,
+  diskDocuments,
+  fileToPlan,
+  findInstructionFile,
+  NeedsConsent,
+  plannedFile,
+  plannedProjects,
+  Project,
+  type Purpose,
+} from "../app";
 import { UserError } from "../base/errors";
-import { findInstructionFile } from "../app/project/instruction-file";
 import type { Arguments, Flags } from "./flags";
 
 export interface Output {
@@ -46,7 +51,7 @@ export async function openProject(args: Arguments, purpose?: Purpose): Promise<P
   const file =
     (await findInstructionFile(root, path === undefined ? undefined : { path, trusted: true })) ??
     (purpose
-      ? plannedFile(root, await (await import("../app/runs/new-file")).fileToPlan(root, purpose))
+      ? plannedFile(root, await fileToPlan(root, purpose))
       : (await plannedProjects(root, diskDocuments))[0]?.file);
   if (!file)
     throw new UserError(

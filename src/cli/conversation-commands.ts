@@ -1,6 +1,5 @@
 // Choosing conversations on the command line, and showing what was found.
-import type { Selection } from "../app/runs/conversations/find";
-import type { Overview } from "../app/runs/conversations/overview";
+import { conversationOverview, type Overview, type Selection } from "../app";
 import { clip } from "../engine/roles/blocks";
 import { oneLine } from "../playbook/content";
 import { plural } from "../protocol/format";
@@ -54,15 +53,9 @@ export const conversations: Command = {
   summary: "Show the conversations that were found, and what was left out. It makes no model call.",
   flags: SELECTION_FLAGS,
   async run(args) {
-    const [{ findConversations }, { overviewOf }, { readThemes }] = await Promise.all([
-      import("../app/runs/conversations/find"),
-      import("../app/runs/conversations/overview"),
-      import("../app/runs/conversations/themes"),
-    ]);
     const selection = selectionFrom(args);
     const project = await openProject(args, { kind: "study", source: selection });
-    const { read, quoted } = await readThemes(project);
-    const overview = await overviewOf(await findConversations(project.root, selection, [...quoted.values()]), read);
+    const overview = await conversationOverview(project, selection);
     return { json: overview, text: describe(overview) };
   },
 };

@@ -1,4 +1,4 @@
-import { findBullet } from "../app/rules/actions";
+import { findBullet } from "../app";
 import { UserError } from "../base/errors";
 import { openProject, type Command } from "./command";
 import { AGENT_FLAGS } from "./model-flags";

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import type { AgentChoice } from "../agents/clis";
 import { isRunnable } from "../agents/profiles";
-import type { Connection, Provider } from "../app/runs/models";
+import { connect, type Connection, type Provider } from "../app";
 import { UserError } from "../base/errors";
 import type { Role } from "../engine/ports";
 import { normaliseBaseUrl, OPENAI_BASE_URL, readModelNames } from "../models/choice";
@@ -83,6 +83,5 @@ export async function connectFrom(args: Arguments, roles: Role[]): Promise<Conne
     throw new UserError(
       `Name a model with --model, or one for each role with ${roles.map((role) => `--${role}-model`).join(", ")}.`,
     );
-  const { connect } = await import("../app/runs/models");
   return connect(providerFrom(args), names, roles);
 }

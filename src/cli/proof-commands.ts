@@ -5,9 +5,7 @@ import type { Arguments } from "./flags";
 import { AGENT_FLAGS } from "./model-flags";
 import { tasksFrom } from "./run-commands";
 import { execute, requestFrom, RESUME, resumedRequest, RUN_FLAGS } from "./running";
-import type { RunRequest } from "../app/runs/plan";
-import { RUN_KINDS } from "../app/runs/run-kinds";
-import type { Project } from "../app/project/project";
+import { RUN_KINDS, type Project, type RunRequest } from "../app";
 
 async function runForResult(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
   const { id, outcome, message, usage, facts } = await execute(args, project, request);

@@ -1,8 +1,17 @@
-import type { Project } from "../app/project/project";
-import { accept, reject, restore } from "../app/proposals/decisions";
-import { findPending } from "../app/proposals/new-bullets";
-import { readReview, reviewView } from "../app/proposals/views";
-import { retire, saveCounts } from "../app/rules/actions";
+import {
+  accept,
+  acceptInto,
+  findPending,
+  readReview,
+  reject,
+  restore,
+  retire,
+  reviewView,
+  saveCounts,
+  suggestPlace,
+  undo,
+  type Project,
+} from "../app";
 import { UserError } from "../base/errors";
 import { plural } from "../protocol/format";
 import { explainConsent, openProject, YES, type Command, type Output } from "./command";
@@ -32,7 +41,6 @@ export const list: Command = {
 };
 
 async function acceptElsewhere(args: Arguments, project: Project): Promise<Output> {
-  const { acceptInto, suggestPlace } = await import("../app/proposals/placement");
   const { projectState, proposals } = await readReview(project);
   const covered = new Set(proposals.flatMap(({ key, inAcceptAll }) => (inAcceptAll ? key : [])));
   const placed = [];
@@ -108,7 +116,6 @@ export const undoAcceptance: Command = {
   flags: YES,
   async run(args) {
     if (args.operands.length !== 1) throw new UserError("Give one acceptance's key, as `history` shows it.");
-    const { undo } = await import("../app/history/undo");
     await undo(await openProject(args), args.operands[0]!, args.has("yes")).catch(explainConsent);
     return { json: { undone: args.operands[0] }, text: "Undone. What it accepted is pending again." };
   },

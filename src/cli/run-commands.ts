@@ -1,5 +1,4 @@
-import type { RunRequest } from "../app/runs/plan";
-import type { Project } from "../app/project/project";
+import { planWithinBudget, type Project, type RunRequest } from "../app";
 import { UserError } from "../base/errors";
 import { describeSource, describeUsage } from "../protocol/run-wording";
 import { filesOf, findTaskSources, type TaskSource } from "../tasks/sources";
@@ -57,7 +56,6 @@ async function evolveRequest(args: Arguments, project: Project): Promise<RunRequ
 }
 
 async function preview(args: Arguments, project: Project, request: RunRequest): Promise<Output> {
-  const { planWithinBudget } = await import("../app/runs/planner");
   const plan = (await planWithinBudget(project, { ...request, agent: agentFrom(args) }, terminalQuestions(args)))!;
   const { summary, notes, calls, sources, facts } = plan;
   const preview = plan.preview?.() ?? "";

@@ -1,10 +1,15 @@
 // What the commands that call a model share: their flags, the request and the summary.
-import { accept } from "../app/proposals/decisions";
-import { describeRun, requestToResume } from "../app/runs/past-runs";
-import type { RunRequest } from "../app/runs/plan";
-import type { Project } from "../app/project/project";
-import type { RunEnd } from "../app/runs/run";
-import { readReview, reviewView } from "../app/proposals/views";
+import {
+  accept,
+  describeRun,
+  readReview,
+  requestToResume,
+  reviewView,
+  startRun,
+  type Project,
+  type RunEnd,
+  type RunRequest,
+} from "../app";
 import { KeyRefused, UserError } from "../base/errors";
 import { NUMBER_SETTINGS, readSettings, type Settings } from "../engine/settings";
 import { plural } from "../protocol/format";
@@ -56,7 +61,6 @@ export const resumedRequest = async (
   requestToResume(await project.readState(), { like, limits: (earlier) => settingsFrom(args, earlier) });
 
 export async function execute(args: Arguments, project: Project, request: RunRequest): Promise<RunEnd> {
-  const { startRun } = await import("../app/runs/start");
   try {
     // Where the editor would cancel, the terminal throws.
     return (await startRun(request, terminalFrontEnd(args, project)))!;

@@ -1,8 +1,5 @@
 // The command line as a run's front end. It answers from `--yes`, and writes progress to stderr.
-import { codeListing } from "../app/harness/listing";
-import type { Project } from "../app/project/project";
-import type { FrontEnd, RunControls, RunQuestions } from "../app/runs/front-end";
-import type { Plan } from "../app/runs/plan";
+import { codeListing, type FrontEnd, type Plan, type Project, type RunControls, type RunQuestions } from "../app";
 import { UserError } from "../base/errors";
 import { duration, plural } from "../protocol/format";
 import { describeSource, describeUsage } from "../protocol/run-wording";

@@ -17,7 +17,18 @@ import {
   settingsFrom,
 } from "./running";
 import type { Arguments } from "./flags";
-import type { RunRequest } from "../app/runs/plan";
+import {
+  checkFile,
+  evidenceReport,
+  exportText,
+  history,
+  importPlaybook,
+  installMergeDriver,
+  mergeVersions,
+  recordInterruptions,
+  restoreVersion,
+  type RunRequest,
+} from "../app";
 
 const BUDGET = { tokenBudget: RUN_FLAGS.tokenBudget! };
 
@@ -38,8 +49,8 @@ export const check: Command = {
   summary: "Report duplicate ids, broken lines, size limits and stale rules. Exits with 1 if there are any.",
   flags: BUDGET,
   async run(args) {
-    const [project, app] = await Promise.all([openProject(args), import("../app/rules/check")]);
-    const problems = (await app.check(project, settingsFrom(args).tokenBudget)).map((finding) => ({
+    const project = await openProject(args);
+    const problems = (await checkFile(project, settingsFrom(args).tokenBudget)).map((finding) => ({
       ...finding,
       line: finding.line + 1,
     }));
@@ -58,7 +69,7 @@ export const importBullets: Command = {
   flags: { ...ACCEPT, ...BUDGET, yes: RUN_FLAGS.yes! },
   async run(args) {
     if (args.operands.length !== 1) throw new UserError("Name one playbook to import.");
-    const [project, { importPlaybook }] = await Promise.all([openProject(args), import("../app/sharing/exchange")]);
+    const project = await openProject(args);
     const imported = await importPlaybook(project, resolve(args.operands[0]!), settingsFrom(args).tokenBudget);
     const accepted = args.has("accept") ? await acceptAll(args, project) : [];
     return {
@@ -78,7 +89,7 @@ export const exportBullets: Command = {
     const format = args.text("format") ?? "ace";
     if (!Object.hasOwn(EXPORT_FORMATS, format))
       throw new UserError(`--format must be ace, json or prompt, not "${format}".`);
-    const [project, { exportText }] = await Promise.all([openProject(args), import("../app/sharing/exchange")]);
+    const project = await openProject(args);
     const text = await exportText(project, format as ExportFormat);
     const out = args.text("out");
     if (out !== undefined && (await realpath(out).catch(() => out)) === project.file.path)
@@ -98,10 +109,9 @@ export const showHistory: Command = {
   operands: "[ID]",
   flags: { restore: { value: "VERSION", help: "Bring back the bullets of a version from the list." }, ...YES },
   async run(args) {
-    const [project, { history }] = await Promise.all([openProject(args), import("../app/history/history")]);
+    const project = await openProject(args);
     const [[id], version] = [args.operands, args.text("restore")];
     if (version !== undefined) {
-      const { restoreVersion } = await import("../app/history/restore");
       const restored = await restoreVersion(project, version, args.has("yes")).catch(explainConsent);
       return {
         json: { restored },
@@ -109,10 +119,10 @@ export const showHistory: Command = {
       };
     }
     if (id !== undefined) {
-      const markdown = (await import("../app/rules/evidence-report")).evidenceReport(await project.readState(), id);
+      const markdown = await evidenceReport(await project.readState(), id);
       return { json: { markdown }, text: markdown.trimEnd() };
     }
-    await (await import("../app/runs/interrupted")).recordInterruptions(project);
+    await recordInterruptions(project);
     const entries = history(await project.readState());
     const lines = entries.map((entry) =>
       [
@@ -135,12 +145,11 @@ export const merge: Command = {
   async run(args) {
     if (args.has("install")) {
       const project = await openProject(args);
-      await (await import("../app/sharing/merge-driver")).installMergeDriver(project, process.argv[1]!);
+      await installMergeDriver(project, process.argv[1]!);
       return { json: { installed: true }, text: `Git now merges ${project.file.name} with ace-playbook.` };
     }
     if (args.operands.length !== 3) throw new UserError("Name three files: BASE OURS THEIRS.");
     const versions = await Promise.all(args.operands.map((path) => readText(path, MAX_INSTRUCTION_MB)));
-    const { mergeVersions } = await import("../app/sharing/team");
     // In the middle of a merge, the workspace may have no file to open.
     const project = await findProject(args).catch(() => undefined);
     const { text, conflicts } = await mergeVersions(versions as [string, string, string], process.cwd(), project);

@@ -29,3 +29,6 @@ export function normaliseBaseUrl(written: string): string {
   if (url.username || url.password) throw new UserError("The base URL must not hold a user name or password.");
   return url.origin + url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "");
 }
+
+export const namesFor = (names: ModelNames, roles: Role[]): Record<string, string> =>
+  Object.fromEntries(roles.map((role) => [role, names[role]]));

@@ -58,3 +58,5 @@ export async function sourceAround(path: string): Promise<TaskSource> {
   const sources = groupIntoSources(await taskFilesIn(dirname(path), false));
   return sources.find((source) => source.train && filesOf(source).includes(path)) ?? { tasks: path };
 }
+
+export const MINED_TASKS = ".ace/tasks/git-history.yaml";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { check } from "../../src/app/rules/check";
+import { checkFile } from "../../src/app/rules/check";
 import { applyEdits } from "../../src/playbook/edit";
 import { parsePlaybook } from "../../src/playbook/parse";
 import { repairOf } from "../../src/playbook/repairs";
@@ -25,7 +25,7 @@ async function staleIn(rule, withHistory = true) {
   commit();
   for (const gone of ["scripts/deploy.sh", "legacy"]) rmSync(path(gone), { recursive: true });
   commit();
-  return (await check(project)).map(({ name }) => name);
+  return (await checkFile(project)).map(({ name }) => name);
 }
 
 test.each([

@@ -56,7 +56,7 @@ export async function staleFindings(project: Project, playbook: Playbook): Promi
   return [...new Map(findings.map((finding) => [`${finding.line} ${finding.name}`, finding])).values()];
 }
 
-export async function check(project: Project, tokenBudget?: number): Promise<Finding[]> {
+export async function checkFile(project: Project, tokenBudget?: number): Promise<Finding[]> {
   const { playbook } = await project.readState();
   return [
     ...playbook.problems,

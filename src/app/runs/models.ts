@@ -5,7 +5,7 @@ import { ModelUnavailable } from "../../base/errors";
 import type { Embed, Model, Role } from "../../engine/ports";
 import { schemaOf } from "../../engine/roles/reply";
 import { readSettings } from "../../engine/settings";
-import { OPENAI_BASE_URL, type ModelNames } from "../../models/choice";
+import { namesFor, OPENAI_BASE_URL, type ModelNames } from "../../models/choice";
 
 export type Provider =
   | { provider: "openai"; baseUrl: string; apiKey?: string; embeddingModel?: string }
@@ -26,9 +26,6 @@ export const NO_MODEL: Connection = {
   modelNames: {},
   destination: "",
 };
-
-export const namesFor = (names: ModelNames, roles: Role[]): Record<string, string> =>
-  Object.fromEntries(roles.map((role) => [role, names[role]]));
 
 export async function connect(provider: Provider, names: ModelNames, roles: Role[]): Promise<Connection> {
   const modelNames = namesFor(names, roles);

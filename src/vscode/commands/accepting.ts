@@ -1,7 +1,7 @@
 // Accepting in the editor, and saying what was done.
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { accept, type Acceptance } from "../../app/proposals/decisions";
+import { accept, type Acceptance } from "../../app";
 import { plural } from "../../protocol/format";
 import { withoutIcons, withoutLinks } from "../editor/markdown";
 import { revealLine } from "../workspace/documents";

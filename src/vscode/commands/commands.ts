@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { acceptProposals } from "./accepting";
-import { castVote, fixDuplicateIds, retire, saveCounts } from "../../app/rules/actions";
+import { castVote, fixDuplicateIds, retire, saveCounts } from "../../app";
 import type { Vote } from "../../engine/ports";
 import { openExcerpt } from "../editor/excerpts";
 import { createFile, switchFile } from "./file-commands";

@@ -2,8 +2,7 @@
 import { realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { NewFileName } from "../../app/project/planned-files";
-import { listInstructionFiles } from "../../app/project/instruction-file";
+import { listInstructionFiles, type NewFileName } from "../../app";
 import { revealLine } from "../workspace/documents";
 import { requireTrust } from "./guards";
 import type { Session } from "../workspace/session";

@@ -1,7 +1,6 @@
 // The guards around everything that the user can start.
 import * as vscode from "vscode";
-import type { Project } from "../../app/project/project";
-import { NeedsConsent } from "../../app/project/guards";
+import { NeedsConsent, type Project } from "../../app";
 import { KeyRefused, messageOf, UserError } from "../../base/errors";
 import { exists } from "../../git/files";
 import { revealLine } from "../workspace/documents";

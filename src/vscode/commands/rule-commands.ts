@@ -1,14 +1,21 @@
 // Import, export, evidence, placement and merging. Loaded on first use.
 import * as vscode from "vscode";
-import { findPending } from "../../app/proposals/new-bullets";
-import { evidenceReport } from "../../app/rules/evidence-report";
-import { convertToBullets, exportText, importPlaybook } from "../../app/sharing/exchange";
-import { acceptInto, nestedFiles, suggestPlace } from "../../app/proposals/placement";
-import { isTrackedByGit, PERSONAL_FILE } from "../../app/project/personal-file";
-import { installMergeDriver } from "../../app/sharing/merge-driver";
+import {
+  acceptInto,
+  convertToBullets,
+  evidenceReport,
+  exportText,
+  findPending,
+  importPlaybook,
+  installMergeDriver,
+  isTrackedByGit,
+  mergeConflicted,
+  nestedFiles,
+  PERSONAL_FILE,
+  suggestPlace,
+  type Project,
+} from "../../app";
 import { editsBetween } from "../../playbook/patch";
-import type { Project } from "../../app/project/project";
-import { mergeConflicted } from "../../app/sharing/team";
 import { UserError } from "../../base/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../../playbook/export";
 import { plural } from "../../protocol/format";
@@ -47,12 +54,12 @@ export async function exportBullets(session: Session): Promise<void> {
 }
 
 export async function copyEvidence(session: Session, key: string): Promise<void> {
-  await vscode.env.clipboard.writeText(evidenceReport(await (await session.requireProject()).readState(), key));
+  await vscode.env.clipboard.writeText(await evidenceReport(await (await session.requireProject()).readState(), key));
   vscode.window.setStatusBarMessage("$(check) Copied the evidence as Markdown", 3000);
 }
 
 export async function showBulletHistory(session: Session, key: string): Promise<void> {
-  const markdown = evidenceReport(await (await session.requireProject()).readState(), key);
+  const markdown = await evidenceReport(await (await session.requireProject()).readState(), key);
   await vscode.commands.executeCommand("markdown.showPreviewToSide", textUri(`${key.split("/")[0]}.md`, markdown));
 }
 

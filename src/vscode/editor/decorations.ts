@@ -1,8 +1,6 @@
 // Counters beside each bullet's id.
 import * as vscode from "vscode";
-import { countsOf, type ProjectState } from "../../app/project/state";
-import { ignoredRules } from "../../app/rules/violations";
-import { verdictsOf } from "../../app/rules/verdicts";
+import { countsOf, ignoredRules, verdictsOf, type ProjectState } from "../../app";
 import { netScore } from "../../playbook/measure";
 import { describeIgnored, fallsShort, predictionLabel, proofLabel } from "../../protocol/rule-wording";
 import type { Sessions } from "../workspace/sessions";

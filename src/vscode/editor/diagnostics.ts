@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { sizeFindings, staleFindings, type Finding } from "../../app/rules/check";
+import { sizeFindings, staleFindings, type Finding } from "../../app";
 import { splitLines } from "../../playbook/lines";
 import type { Session } from "../workspace/session";
 import type { Sessions } from "../workspace/sessions";

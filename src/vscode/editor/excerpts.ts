@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Project } from "../../app/project/project";
+import type { Project } from "../../app";
 import { exists } from "../../git/files";
 import { excerptPath } from "../../store/state-folder";
 import { MAX_INSTRUCTION_MB, readText } from "../../base/text-file";

@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
-import { describeBullet, type BulletFacts } from "../../app/rules/bullet-facts";
-import type { ProjectState } from "../../app/project/state";
-import { ignoredRules } from "../../app/rules/violations";
+import { describeBullet, ignoredRules, type BulletFacts, type ProjectState } from "../../app";
 import { clip } from "../../engine/roles/blocks";
 import type { PlacedBullet } from "../../playbook/types";
 import { grouped, plural } from "../../protocol/format";

@@ -1,6 +1,6 @@
 // Folding and outline entries for the playbook.
 import * as vscode from "vscode";
-import { countsOf } from "../../app/project/state";
+import { countsOf } from "../../app";
 import type { Span } from "../../playbook/types";
 import { logged } from "../workspace/log";
 import type { Sessions } from "../workspace/sessions";

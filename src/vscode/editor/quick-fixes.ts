@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { nextNumber, type ProjectState } from "../../app/project/state";
+import { nextNumber, type ProjectState } from "../../app";
 import { bulletKey } from "../../playbook/keys";
 import { ownRules } from "../../playbook/own-rules";
 import { KEEP_COMMENT } from "../../playbook/syntax";

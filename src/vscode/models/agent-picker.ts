@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import type { RunRequest } from "../../app/runs/plan";
-import { RUN_KINDS } from "../../app/runs/run-kinds";
+import { RUN_KINDS, type RunRequest } from "../../app";
 
 const GENERATORS = [
   { label: "Claude Code", description: "your installed CLI, in a throwaway copy", agent: "claude" },

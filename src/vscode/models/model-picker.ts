@@ -1,5 +1,6 @@
 // ACE: Choose Model.
 import * as vscode from "vscode";
+import { testConnection } from "../../app";
 import { KeyRefused, messageOf, UserError } from "../../base/errors";
 import type { Role } from "../../engine/ports";
 import { MODEL_SETTINGS, normaliseBaseUrl, readModelNames } from "../../models/choice";
@@ -66,7 +67,6 @@ async function modelsAt({ provider, baseUrl }: Place, keys: Keys): Promise<strin
 }
 
 async function passesTest(choice: ModelChoice, keys: Keys): Promise<boolean> {
-  const { testConnection } = await import("../../app/runs/models");
   const roles = new Map<string, Role>(
     (["generator", "reflector", "curator"] as const).map((role) => [choice.names[role], role]),
   );

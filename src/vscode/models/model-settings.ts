@@ -2,9 +2,9 @@
 import * as vscode from "vscode";
 import type { AgentChoice } from "../../agents/clis";
 import { isRunnable } from "../../agents/profiles";
-import type { Connection } from "../../app/runs/models";
+import { connect, type Connection } from "../../app";
 import type { Role } from "../../engine/ports";
-import { normaliseBaseUrl, readModelNames, type ModelNames } from "../../models/choice";
+import { namesFor, normaliseBaseUrl, readModelNames, type ModelNames } from "../../models/choice";
 import type { Keys } from "./keys";
 import { createLanguageModel } from "./language-model";
 
@@ -31,7 +31,6 @@ export function configuredModel(roles: Role[]): ModelChoice | undefined {
 }
 
 export async function connectTo({ names, ...place }: ModelChoice, roles: Role[], keys: Keys): Promise<Connection> {
-  const { connect, namesFor } = await import("../../app/runs/models");
   if (place.provider === "openai")
     return connect(
       { ...place, apiKey: await keys.get(place.baseUrl), embeddingModel: setting("embeddingModel") },

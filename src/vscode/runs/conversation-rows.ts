@@ -1,8 +1,6 @@
 // The rows of a plan that only a run on conversations has.
 import * as vscode from "vscode";
-import type { Plan, RunRequest } from "../../app/runs/plan";
-import type { Project } from "../../app/project/project";
-import { leaveOut, type Source } from "../../app/runs/conversations/find";
+import { leaveOut, type Plan, type Project, type RunRequest, type Source } from "../../app";
 import { plural } from "../../protocol/format";
 import { shortPath } from "../workspace/paths";
 

@@ -1,13 +1,17 @@
 // The editor as a run's front end.
 import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
-import { plannedFile } from "../../app/project/planned-files";
-import { Project } from "../../app/project/project";
-import type { Consents, FrontEnd } from "../../app/runs/front-end";
-import { fileToPlan, type Purpose } from "../../app/runs/new-file";
-import type { RunRequest } from "../../app/runs/plan";
-import type { RunEnd } from "../../app/runs/run";
-import { startRun } from "../../app/runs/start";
+import {
+  fileToPlan,
+  plannedFile,
+  Project,
+  startRun,
+  type Consents,
+  type FrontEnd,
+  type Purpose,
+  type RunEnd,
+  type RunRequest,
+} from "../../app";
 import { requireTrust } from "../commands/guards";
 import type { Services } from "../commands/services";
 import { showText } from "../editor/text-viewer";

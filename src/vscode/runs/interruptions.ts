@@ -1,6 +1,6 @@
 // Records the end of a run whose window was closed, so that the sidebar and History show what it did.
 import * as vscode from "vscode";
-import { lacksEnd } from "../../app/runs/past-runs";
+import { lacksEnd, recordInterruptions } from "../../app";
 import { reportErrors } from "../commands/guards";
 import type { Sessions } from "../workspace/sessions";
 
@@ -13,8 +13,6 @@ export function registerInterruptions(sessions: Sessions): vscode.Disposable {
     const fresh = [...current.projectState.ledger.runs.values()].filter((run) => !seen.has(run) && lacksEnd(run));
     if (fresh.length === 0) return;
     for (const run of fresh) seen.add(run);
-    void reportErrors("Recording an interrupted run", async () =>
-      (await import("../../app/runs/interrupted")).recordInterruptions(current.project),
-    );
+    void reportErrors("Recording an interrupted run", async () => recordInterruptions(current.project));
   });
 }

@@ -1,11 +1,8 @@
 // Shows what a run will do, lets the user change it, and gets their go-ahead.
 import * as vscode from "vscode";
 import { agentName } from "../../agents/clis";
-import type { FrontEnd } from "../../app/runs/front-end";
-import { namesFor } from "../../app/runs/models";
-import type { Plan, RunRequest } from "../../app/runs/plan";
-import type { Project } from "../../app/project/project";
-import { RUN_KINDS } from "../../app/runs/run-kinds";
+import { RUN_KINDS, type FrontEnd, type Plan, type Project, type RunRequest } from "../../app";
+import { namesFor } from "../../models/choice";
 import type { Role } from "../../engine/ports";
 import { plural } from "../../protocol/format";
 import { chooseAgent } from "../models/agent-picker";

@@ -1,8 +1,8 @@
 // ACE: Prove Bullet, and ACE: Create Tasks from Git History.
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { commitsToMine, MINED_TASKS } from "../../app/runs/kinds/mine";
-import { PLAYBOOK } from "../../app/rules/verdicts";
+import { commitsToMine, PLAYBOOK } from "../../app";
+import { MINED_TASKS } from "../../tasks/sources";
 import { bulletKey } from "../../playbook/keys";
 import { plural } from "../../protocol/format";
 import { guessTestCommand } from "../../git/history";

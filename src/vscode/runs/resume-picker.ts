@@ -1,7 +1,6 @@
 // Offering the runs that were left unfinished.
 import * as vscode from "vscode";
-import type { ProjectState } from "../../app/project/state";
-import { unfinishedRuns } from "../../app/runs/past-runs";
+import { unfinishedRuns, type ProjectState } from "../../app";
 import { UserError } from "../../base/errors";
 import { describeOutcome, describeUsage } from "../../protocol/run-wording";
 import type { PastRun, RunKind } from "../../protocol/views";

@@ -1,10 +1,6 @@
 // The commands that call a model. Loaded on first use, with the engine and the readers.
 import * as vscode from "vscode";
-import { requestToResume } from "../../app/runs/past-runs";
-import type { Purpose } from "../../app/runs/new-file";
-import type { Project } from "../../app/project/project";
-import type { RunRequest } from "../../app/runs/plan";
-import { RUN_KINDS } from "../../app/runs/run-kinds";
+import { requestToResume, RUN_KINDS, type Project, type Purpose, type RunRequest } from "../../app";
 import { plural } from "../../protocol/format";
 import type { Services } from "../commands/services";
 import { chooseAgent } from "../models/agent-picker";

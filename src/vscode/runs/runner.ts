@@ -1,6 +1,6 @@
 // The one run that a window can have going.
 import * as vscode from "vscode";
-import type { RunControls } from "../../app/runs/front-end";
+import type { RunControls } from "../../app";
 import { UserError } from "../../base/errors";
 import type { LiveRun } from "../../protocol/views";
 import type { Session } from "../workspace/session";

@@ -1,8 +1,7 @@
 // A run's questions, as the sidebar asks them.
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { codeListing } from "../../app/harness/listing";
-import type { OverBudget, RunQuestions, Sending } from "../../app/runs/front-end";
+import { codeListing, type OverBudget, type RunQuestions, type Sending } from "../../app";
 import type { Edit } from "../../engine/harness/edits";
 import { grouped, plural } from "../../protocol/format";
 import type { Question } from "../../protocol/messages";

@@ -1,15 +1,10 @@
 // What a run should learn from.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import type { RunRequest } from "../../app/runs/plan";
-import type { Project } from "../../app/project/project";
-import { countUnread, findChatLogs, findConversations } from "../../app/runs/conversations/find";
-import { readThemes } from "../../app/runs/conversations/themes";
-import { RUN_KINDS } from "../../app/runs/run-kinds";
+import { findChatLogs, nameIn, RUN_KINDS, unreadConversations, type Project, type RunRequest } from "../../app";
 import { messageOf } from "../../base/errors";
 import { logError } from "../workspace/log";
 import { plural } from "../../protocol/format";
-import { nameIn } from "../../app/project/instruction-file";
 import { filesOf, fileToScore, findTaskSources, sourceAround, TASK_EXTENSIONS } from "../../tasks/sources";
 
 type Choice = Pick<RunRequest, "kind" | "source">;
@@ -38,14 +33,13 @@ export const whileLooking = <T>(work: () => Promise<T>): Thenable<T> =>
 
 async function conversationItems(project: Project): Promise<SourceItem[]> {
   const { root } = project;
-  const { read } = await readThemes(project);
   async function itemFor(label: string, log?: string): Promise<SourceItem[]> {
     const choose = (): Choice => ({ kind: "study", source: { log } });
     try {
-      const found = await findConversations(root, { log });
-      const unread = countUnread(found, read);
+      const unread = await unreadConversations(project, { log });
+      if (unread === undefined) return [];
       const description = unread > 0 ? plural(unread, "new conversation") : "nothing new";
-      return found.sources.length > 0 ? [{ label, description, isSpent: unread === 0, choose }] : [];
+      return [{ label, description, isSpent: unread === 0, choose }];
     } catch (error) {
       logError("Reading a source", error);
       return [{ label, description: "cannot be read", detail: messageOf(error), isSpent: true, choose }];

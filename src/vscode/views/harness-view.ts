@@ -1,7 +1,7 @@
 // The seven components and their files.
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { componentPaths, layoutOf } from "../../app/harness/files";
+import { componentPaths, layoutOf } from "../../app";
 import { componentOf, COMPONENTS } from "../../engine/harness/components";
 import { plural } from "../../protocol/format";
 import type { Sessions } from "../workspace/sessions";

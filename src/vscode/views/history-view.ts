@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { history, type HistoryEntry } from "../../app/history/history";
-import { fileAtVersion } from "../../app/history/versions";
+import { fileAtVersion, history, restoreVersion, undo, type HistoryEntry } from "../../app";
 import { describeOutcome, describeUsage, percent, scoreRows } from "../../protocol/run-wording";
 import { revealLine } from "../workspace/documents";
 import { change, withConsent } from "../commands/guards";
@@ -81,12 +80,10 @@ export async function restoreFromHistory(session: Session, entry: { version: str
     return;
   await change(session, async (project) => {
     await revealLine(project.file.path);
-    const { restoreVersion } = await import("../../app/history/restore");
     await withConsent((force) => restoreVersion(project, entry.version, force));
   });
 }
 
 export async function undoFromHistory(session: Session, { key }: { key: string }): Promise<void> {
-  const { undo } = await import("../../app/history/undo");
   await change(session, (project) => withConsent((force) => undo(project, key, force)));
 }

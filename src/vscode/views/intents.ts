@@ -1,7 +1,6 @@
 // What each thing that the user does in the sidebar leads to.
 import * as vscode from "vscode";
-import { reject, restore } from "../../app/proposals/decisions";
-import { retire } from "../../app/rules/actions";
+import { proposalDetails, reject, restore, retire, suggestPlace } from "../../app";
 import { bulletKey } from "../../playbook/keys";
 import type { Decision, Intent, Update } from "../../protocol/messages";
 import { revealLine } from "../workspace/documents";
@@ -18,13 +17,9 @@ export async function carryOut(
   const session = sessions.requireActive();
   switch (intent.type) {
     case "inspect": {
-      const [{ proposalDetails }, { suggestPlace }] = await Promise.all([
-        import("../../app/proposals/details"),
-        import("../../app/proposals/placement"),
-      ]);
       if (session.current.state !== "ready") return undefined;
       const { project, projectState } = session.current;
-      const details = proposalDetails(session.current, intent.key);
+      const details = await proposalDetails(session.current, intent.key);
       const proposal = vscode.workspace.isTrusted
         ? projectState.pending.find(({ key }) => key === intent.key)
         : undefined;

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { buildReport, callsOf, type Prices } from "../../app/runs/report";
-import { describeRun } from "../../app/runs/past-runs";
+import { buildReport, callsOf, describeRun, type Prices } from "../../app";
 import { UserError } from "../../base/errors";
 import { ReportIntent, type ReportUpdate } from "../../protocol/report";
 import { reportErrors } from "../commands/guards";

@@ -1,7 +1,6 @@
 // The extension's side of the sidebar: it sends state and hands intents on.
 import * as vscode from "vscode";
-import { lastRun } from "../../app/runs/past-runs";
-import { reviewView } from "../../app/proposals/views";
+import { lastRun, reviewView } from "../../app";
 import { messageOf } from "../../base/errors";
 import { plural } from "../../protocol/format";
 import { Intent, type Decision, type Update, type WorkspaceView } from "../../protocol/messages";

@@ -1,5 +1,6 @@
 // Agents delete old transcripts, so the status bar says when some have not been learned from. No model is called.
 import * as vscode from "vscode";
+import { unreadConversations } from "../../app";
 import { plural } from "../../protocol/format";
 import type { Runner } from "../runs/runner";
 import { logError } from "../workspace/log";
@@ -23,12 +24,7 @@ export function registerUnreadCount(sessions: Sessions, runner: Runner): vscode.
         ({ started }) => started.kind === "study" && !started.source.log,
       );
     if (!hasAsked || runner.live || !vscode.workspace.isTrusted) return item.hide();
-    const [{ countUnread, findConversations }, { readThemes }] = await Promise.all([
-      import("../../app/runs/conversations/find"),
-      import("../../app/runs/conversations/themes"),
-    ]);
-    const { project } = current;
-    const conversations = countUnread(await findConversations(project.root), (await readThemes(project)).read);
+    const conversations = (await unreadConversations(current.project)) ?? 0;
     item.text = `$(comment-discussion) ${conversations} unread`;
     item.tooltip = `ACE has not learned from ${plural(conversations, "conversation")}. Claude Code deletes transcripts after 30 days.`;
     if (conversations > 0) item.show();

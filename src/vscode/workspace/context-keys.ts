@@ -1,6 +1,6 @@
 // What the palette, the menus and the walkthrough ask about, so that they offer only what can be done now.
 import * as vscode from "vscode";
-import { unfinishedRuns } from "../../app/runs/past-runs";
+import { unfinishedRuns } from "../../app";
 import { pendingCount } from "./session";
 import type { Sessions } from "./sessions";
 

@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { lstat, lutimes } from "node:fs/promises";
 import * as vscode from "vscode";
-import { diskDocuments, type Documents } from "../../app/project/documents";
+import { diskDocuments, type Documents } from "../../app";
 import type { TextEdit } from "../../playbook/types";
 import { logged } from "./log";
 

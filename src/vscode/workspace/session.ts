@@ -1,17 +1,21 @@
 // One workspace folder: its instruction file, kept current as files, settings and the ledger change.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isLocalFile } from "../../app/project/also-loaded";
+import {
+  adoptPlanned,
+  findInstructionFile,
+  isLocalFile,
+  noteFileChange,
+  plannedProjects,
+  Project,
+  readReview,
+  type ProjectState,
+  type Review,
+} from "../../app";
 import { realpath } from "node:fs/promises";
 import * as vscode from "vscode";
-import { readReview, type Review } from "../../app/proposals/views";
-import { adoptPlanned, plannedProjects } from "../../app/project/planned-files";
-import { Project } from "../../app/project/project";
-import type { ProjectState } from "../../app/project/state";
-import { noteFileChange } from "../../app/project/commit";
 import { messageOf, UserError } from "../../base/errors";
 import { readSettings, type Settings } from "../../engine/settings";
-import { findInstructionFile } from "../../app/project/instruction-file";
 import { editorDocuments, realPathOf } from "./documents";
 import { logError, withoutSecrets } from "./log";
 import { debounced, throttled } from "./timing";

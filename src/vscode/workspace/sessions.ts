@@ -1,6 +1,6 @@
 // The window's folders, and which of them the sidebar shows.
 import * as vscode from "vscode";
-import type { ProjectState } from "../../app/project/state";
+import type { ProjectState } from "../../app";
 import { UserError } from "../../base/errors";
 import { logged } from "./log";
 import { Session } from "./session";

@@ -1,11 +1,7 @@
 // Tells a session when its instruction file, its harness or its stored state changes on disk.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import { layoutOf } from "../../app/harness/files";
-import { isLocalFile } from "../../app/project/also-loaded";
-import { isUsualName, nameIn } from "../../app/project/instruction-file";
-import { NEW_FILE_NAMES } from "../../app/project/planned-files";
-import type { Project } from "../../app/project/project";
+import { isLocalFile, isUsualName, layoutOf, nameIn, NEW_FILE_NAMES, type Project } from "../../app";
 import { componentOf } from "../../engine/harness/components";
 import { ledgerPath } from "../../store/state-folder";
 import { logError } from "./log";

@@ -7,7 +7,7 @@ import { plural } from "../../../protocol/format";
 import { workspaceRoots } from "../../../git/worktrees";
 import { stateFolder } from "../../../store/state-folder";
 import { diskDocuments } from "../../project/documents";
-import { plannedFile } from "../../project/planned-files";
+import { plannedFile } from "../../project/instruction-file";
 import { Project } from "../../project/project";
 import type { Found } from "./find";
 import { addVoteMarks, readVoteMarks } from "./shared-state";

@@ -13,10 +13,9 @@ import { exists } from "../../../git/files";
 import { changesWithTests, describeChange, type Commit } from "../../../git/history";
 import { assertNoLinks } from "../../../store/state-folder";
 import type { Plan, RunRequest } from "../plan";
+import { MINED_TASKS } from "../../../tasks/sources";
 import type { Project } from "../../project/project";
 import { sandboxOptions } from "../sandboxes";
-
-export const MINED_TASKS = ".ace/tasks/git-history.yaml";
 
 const HEADER =
   "# Made from git history, and worded by a model. Read each question: it must be enough to pass the tests,\n# and must not give the fix away.\n";
