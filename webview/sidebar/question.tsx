@@ -77,7 +77,7 @@ export function QuestionPanel(question: OpenQuestion): VNode {
               appearance={index === 0 ? "primary" : "secondary"}
               disabled={isDisabled}
               // The second click of a double click was meant for what stood here before.
-              onClick={({ detail: clicks }) => isDisabled || clicks > 1 || answer(choice)}
+              onClick={() => isDisabled || answer(choice)}
             >
               {label}
             </vscode-button>

@@ -39,8 +39,10 @@ function wasDeletedHere(key: string, entries: Write[], { playbook, held, whereab
   return whereabouts.rulesOnThisBranch.has(key) && entries.some((write) => !predates(playbook, write));
 }
 
-function lastCounts(key: string, entry: Write, { ledger, held }: FateSources): Counts {
-  const writes = [...held, entry];
+function lastCounts(key: string, entry: Write, { ledger, held, whereabouts }: FateSources): Counts {
+  const isHere = (write: Write): boolean =>
+    write === entry || held.has(write) || whereabouts.onThisBranch.has(write.id);
+  const writes = [...ledger.writes.values()].filter(isHere).reverse();
   const recount = writes.flatMap(({ recounted = [] }) => recounted).find((recount) => recount.key === key);
   if (recount) return recount.to;
   // Format 1 recorded the votes that a write saved, but not the counts.
