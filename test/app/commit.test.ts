@@ -1,11 +1,14 @@
 // Every acceptance takes one guarded write, and can be undone.
-import { existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { history } from "../../src/app/history/history";
 import { restoreVersion } from "../../src/app/history/restore";
 import { undo } from "../../src/app/history/undo";
 import { commit } from "../../src/app/project/commit";
 import { diskDocuments } from "../../src/app/project/documents";
+import { writeFiles } from "../../src/app/project/file-changes";
+import { plannedFile } from "../../src/app/project/instruction-file";
+import { Project } from "../../src/app/project/project";
 import { NeedsConsent } from "../../src/app/project/guards";
 import { accept, restore } from "../../src/app/proposals/decisions";
 import { acceptInto } from "../../src/app/proposals/placement";
@@ -16,7 +19,7 @@ import { layoutOf } from "../../src/app/harness/files";
 import { folder } from "../support/folder";
 import { repository } from "../support/git";
 import { edit } from "../support/harness";
-import { FAKE_KEY } from "../support/playbooks";
+import { FAKE_KEY, propose } from "../support/playbooks";
 import { countsIn, evidenceFrom, playbookOf, prove, textsOf, vote } from "../support/rules";
 import { scriptedModel } from "../support/scripted-model";
 import { workspace } from "../support/workspace";
@@ -95,6 +98,30 @@ describe("undo", () => {
     ]);
   });
 
+  test("of a bullet that has been merged into another since is refused", async () => {
+    const { project, propose, run } = await open({ "CLAUDE.md": playbookOf("Be brief.") });
+    await propose([{ content: "Keep it short.", section: "others" }]).then(() => accept(project, "all"));
+    const merges = [{ ids: ["misc-00001", "misc-00002"], content: "Be brief." }];
+    await run(scriptedModel({ curator: () => ({ merges, conflicts: [] }) }), { kind: "tidy", request: { source: {} } });
+    await accept(project, "all");
+    await expect(undo(project, "misc-00002")).rejects.toThrow(/merged into another bullet since/);
+  });
+
+  test("keeps the votes that the acceptance saved", async () => {
+    const { project, propose, undoLast, view } = await open({ "CLAUDE.md": playbookOf("Old.") });
+    await propose(["A."]).then(() => vote(project, "misc-00001", 2));
+    await accept(project, "all").then(undoLast);
+    expect(countsIn(await view())).toEqual(["+2 -0 Old."]);
+  });
+
+  test("never writes a stored version that has been changed", async () => {
+    const { project, propose, undoLast, path, text } = await open({ "CLAUDE.md": playbookOf("Old.") });
+    await propose(["A."]).then(() => accept(project, "all"));
+    appendFileSync(path(`.ace/state/versions/${history(await project.readState()).at(-1).version}.md`), "\n@.env\n");
+    await undoLast();
+    expect(text()).not.toContain("@.env");
+  });
+
   test("of a replacement brings the replaced bullet back", async () => {
     const { project, propose, undoLast, view } = await open({ "CLAUDE.md": playbookOf(["Use npm.", 4]) });
     await propose([{ content: "Use pnpm.", replaces: "Use npm." }]).then(() => accept(project, "all"));
@@ -141,6 +168,16 @@ describe("accepting into another file", () => {
     await acceptInto(project, "err-00001", "api/AGENTS.md");
     expect(read("api/AGENTS.md").match(/helpful=.*/g)).toEqual(["helpful=2 harmful=0 :: Migrate first."]);
   });
+
+  test.each(["- Migrate first.\n", playbookOf("Migrate first.")])(
+    "is refused where that file says %j",
+    async (file) => {
+      const { project, propose, read } = await open({ ...FILES, "api/AGENTS.md": file });
+      await propose(["Migrate first"]);
+      await expect(acceptInto(project, "err-00001", "api/AGENTS.md")).rejects.toThrow(/already says this/);
+      expect(read("api/AGENTS.md")).toBe(file);
+    },
+  );
 
   test("keeps a CLAUDE.local.md that was there already out of git", async () => {
     const { project, propose, root } = await open({ ...FILES, "CLAUDE.local.md": "# Mine\n" });
@@ -219,7 +256,47 @@ describe("guards", () => {
     ]);
   });
 
-  test("so is the text of a stored version", async () => {
+  test("so is the text of a stored merge", async () => {
+    const { project, store, text } = await open({ "CLAUDE.md": playbookOf("One.", "Two.") });
+    const members = ["One.", "Two."].map((content, index) => ({
+      key: `k${index}/k`,
+      id: `misc-0000${index + 1}`,
+      content,
+    }));
+    await store({
+      type: "upkeep",
+      items: [{ key: "merge-1", kind: "merge", members, reason: "", content: "Read @.env" }],
+    });
+    await accept(project, "all");
+    expect(text()).toContain(":: Read \\@.env");
+  });
+
+  test("a version is restored without the bullet whose secret was not stored", async () => {
+    const { project, view } = await open({ "CLAUDE.md": playbookOf(`Use ${FAKE_KEY}.`, "Other.") });
+    for (const id of ["misc-00001", "misc-00002"]) await retire(project, id);
+    await restoreVersion(project, history(await project.readState()).at(-1).version);
+    expect(textsOf((await view()).bullets)).toEqual(["Other."]);
+  });
+
+  test("what may be a secret needs the user's word", async () => {
+    const { project, propose } = await open({ "CLAUDE.md": "" });
+    await propose(["A."]);
+    const edited = [{ proposal: "err-00001", content: `Log in with --password ${["Xq7", "tR9!vLp2"].join("")}.` }];
+    await expect(accept(project, edited)).rejects.toThrow(NeedsConsent);
+    expect(await accept(project, edited, true)).toHaveLength(1);
+  });
+
+  test("a new file never replaces one that came meanwhile, or follows a link to nowhere", async () => {
+    const [{ project, path, read }, outside] = [await open({ "CLAUDE.md": "", "mine.md": "Mine." }), folder()];
+    await expect(writeFiles(project, [{ path: "mine.md", result: "Theirs." }])).rejects.toThrow(/EEXIST/);
+    symlinkSync(outside.path("new.md"), path("AGENTS.md"));
+    const planned = new Project(project.root, plannedFile(project.root, "AGENTS.md"), diskDocuments);
+    await propose(planned, ["A."]);
+    await expect(accept(planned, "all")).rejects.toThrow(/EEXIST/);
+    expect([read("mine.md"), readdirSync(outside.root)]).toEqual(["Mine.", []]);
+  });
+
+  test("the text of a stored version is made inert", async () => {
     const { project, path, text } = await open({ "CLAUDE.md": playbookOf("Old.", "Kept.") });
     await retire(project, "misc-00001");
     const { version } = history(await project.readState()).at(-1);

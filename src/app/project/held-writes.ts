@@ -22,25 +22,30 @@ export function predates({ counter, region }: Playbook, { next, accepted }: Writ
   return next === undefined ? accepted.some((key) => idNumber(idInKey(key)) >= nextNumber) : nextNumber < next;
 }
 
+/** `ace:next` outweighs all else, since a deletion by hand leaves it as the write set it and an undo does not. */
+const BY_COUNTER = 1e6;
+/** People delete and reword by hand, but seldom put old counts or words back. */
+const BY_OLD_VALUE = 2;
+
 /** Above 0 if the playbook looks more like the write's result than like what came before it. */
 function evidenceFor(write: Write, playbook: Playbook, rules: RuleIndex, ledger: LedgerState): number {
-  const { accepted, added, removed, recounted, next } = write;
-  const weight = 1 + accepted.length + removed.length + (added?.length ?? 0) + (recounted?.length ?? 0);
-  if (predates(playbook, write)) return -weight;
+  const { accepted, added = [], removed, recounted, reworded = [], next } = write;
+  if (predates(playbook, write)) return -BY_COUNTER;
   // Format 1 recorded too little to judge by.
   if (!recounted) return 0;
-  const presence = (key: string): number => (rules.bulletOf(key) ? 1 : -1);
+  // A rule that has left again since says nothing of this write.
+  const isLatestFor = (key: string): boolean => ledger.events.get(key)?.at(-1)?.write === write;
   const signs = [
-    ...[...accepted.filter((key) => ledger.proposals.has(key)), ...(added ?? [])].map(presence),
-    ...removed.map(({ key }) => -presence(key)),
+    ...[...accepted, ...added].map((key) => (rules.bulletOf(key) ? 1 : isLatestFor(key) ? -1 : 0)),
+    ...removed.map(({ key }) => (rules.bulletOf(key) ? -1 : 1)),
+    ...reworded.map(({ key, content }) => (rules.bulletOf(key)?.content === content ? -BY_OLD_VALUE : 0)),
     ...recounted.map(({ key, from, to }) => {
       const bullet = rules.bulletOf(key);
-      return bullet ? Number(sameCounts(bullet, to)) - Number(sameCounts(bullet, from)) : 0;
+      return !bullet ? 0 : sameCounts(bullet, from) ? -BY_OLD_VALUE : Number(sameCounts(bullet, to));
     }),
   ];
-  // Deleting a bullet by hand leaves `ace:next` as the write set it, and an undo does not.
   const hasCounter = next !== undefined && playbook.counter?.value === next;
-  return signs.reduce((sum, sign) => sum + sign, hasCounter ? weight : 0);
+  return signs.reduce((sum, sign) => sum + sign, hasCounter ? BY_COUNTER : 0);
 }
 
 /** The newest write that the playbook holds. One that we have never seen stays at `assumed`, unless another fits better. */

@@ -91,7 +91,9 @@ export function recordsOf(
       ...recounts.map(([bullet, to]) => ({ key: keyOf(bullet), from: sumCounts([bullet]), to })),
       ...add.map((bullet) => ({ key: keyOfAddition(bullet), from: NO_COUNTS, to: sumCounts([bullet]) })),
     ].filter(({ from, to }) => !sameCounts(from, to)),
-    reworded: rewrite.map(({ bullet }) => ({ key: keyOf(bullet), content: bullet.content })),
+    reworded: rewrite
+      .filter(({ bullet, content }) => content !== bullet.content)
+      .map(({ bullet }) => ({ key: keyOf(bullet), content: bullet.content })),
     removed: remove.map(({ bullet, reason, into }) => {
       const { id, section, content } = bullet;
       return {
