@@ -21,11 +21,12 @@ export { NeedsConsent } from "./project/guards";
 export {
   findInstructionFile,
   isUsualName,
-  listInstructionFiles,
+  listFilesToSwitchTo,
   nameIn,
+  PERSONAL_FILE,
   plannedFile,
 } from "./project/instruction-file";
-export { isTrackedByGit, PERSONAL_FILE } from "./project/personal-file";
+export { isTrackedByGit } from "./project/personal-file";
 export { adoptPlanned, NEW_FILE_NAMES, plannedProjects, type NewFileName } from "./project/planned-files";
 export { Project } from "./project/project";
 export { countsOf, nextNumber, type ProjectState } from "./project/state";
@@ -34,6 +35,7 @@ export { componentPaths, layoutOf } from "./harness/files";
 // Proposals of every kind.
 export { accept, reject, restore, type Acceptance } from "./proposals/decisions";
 export { findPending } from "./proposals/new-bullets";
+export type { Placed } from "./proposals/placement";
 export { readReview, reviewView, type Review } from "./proposals/views";
 export const proposalDetails = onDemand(reviewing, ({ proposalDetails }) => proposalDetails);
 export const acceptInto = onDemand(reviewing, ({ acceptInto }) => acceptInto);

@@ -131,7 +131,7 @@ export const showHistory: Command = {
           ? [entry.id, `${describeOutcome(entry)}: ${describeUsage(entry.usage)}`]
           : entry.type === "change"
             ? [entry.version, entry.summary + (entry.undone ? " (undone)" : entry.key ? ` (undo ${entry.key})` : "")]
-            : [entry.key, entry.summary]),
+            : [entry.key, entry.summary + ("undone" in entry && entry.undone ? " (undone)" : "")]),
       ].join("  "),
     );
     return { json: { entries }, text: lines.join("\n") || "There is no history yet." };

@@ -22,6 +22,13 @@ interface Pass {
   limit?: number;
 }
 
+interface Options<Known> {
+  /** Wordings that give the same value are one rule, which is found once at most. */
+  ruleOf?: (wording: Known) => unknown;
+  /** Whether the line under its id may be its own. Two branches give one id to different rules, which can be much alike. */
+  mayBeReworded?: (wording: Known) => boolean;
+}
+
 /** The surest first, so that a rule is never taken for the one that has its old id. */
 const PASSES: Pass[] = [
   { by: ({ id }) => id, test: (a, b) => a === b },
@@ -29,19 +36,21 @@ const PASSES: Pass[] = [
   { by: ({ id }) => id, test: saysTheSame },
   { by: openingOf, test: saysTheSame, limit: MAX_COMPARED },
   { by: endingOf, test: saysTheSame, limit: MAX_COMPARED },
-  { by: ({ id }) => id, test: isRewording },
 ];
+const REWORDED: Pass = { by: ({ id }) => id, test: isRewording };
 
-/** Finds each known rule among `bullets`. Wordings with the same `ruleOf` are one rule, which is found once at most. */
+/** Finds each known rule among `bullets`. */
 export function findRules<Known extends Wording, Found extends Wording>(
   known: readonly Known[],
   bullets: readonly Found[],
-  ruleOf: (wording: Known) => unknown = (wording) => wording,
+  { ruleOf = (wording) => wording, mayBeReworded = () => false }: Options<Known> = {},
 ): Map<Known, Found> {
   const pairs = new Map<Known, Found>();
   const taken = new Set<unknown>();
   let [wanted, free] = [known, bullets];
-  for (const { by, test, limit = Infinity } of PASSES) {
+  for (const pass of [...PASSES, REWORDED]) {
+    const { by, test, limit = Infinity } = pass;
+    if (pass === REWORDED) wanted = wanted.filter(mayBeReworded);
     if (wanted.length === 0 || free.length === 0) break;
     const groups = groupBy(free, by);
     const paired = new Set<Found>();

@@ -37,7 +37,7 @@ const eachCount = (count: (name: keyof Counts) => number): Counts => ({
 });
 
 function sideOf({ bullets }: Playbook, base: Bullet[]): Side {
-  const now = findRules(base, bullets);
+  const now = findRules(base, bullets, { mayBeReworded: () => true });
   const found = new Set(now.values());
   const byId = groupBy(
     bullets.filter((bullet) => !found.has(bullet)),

@@ -125,11 +125,11 @@ function noteEvent({ events }: LedgerState, key: string, event: RuleEvent): void
 }
 
 function noteWrite(state: LedgerState, write: Write): void {
-  const { id, aliases, accepted, added = [], removed, deleted = [], at } = write;
+  const { id, aliases, accepted, added = [], removed, deleted = [], replaced = [], at } = write;
   state.writes.set(id, write);
   for (const { bullet, key } of aliases) noteKey(state, bullet, key);
   for (const gone of deleted) noteEvent(state, gone.key, { write, gone, at });
-  for (const key of [...accepted.filter((key) => state.proposals.has(key)), ...added])
+  for (const key of [...accepted.filter((key) => state.proposals.has(key) && !replaced.includes(key)), ...added])
     noteEvent(state, key, { write, at });
   for (const gone of removed) {
     noteWording(state, gone);

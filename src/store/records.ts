@@ -91,8 +91,8 @@ export const LedgerRecord = z.discriminatedUnion("type", [
   record("proposed", { ...draft, id: bulletId, replaces: z.optional(text), from: z.optional(text) }),
   /** The rule `key` has been seen under this id, with this text. */
   record("worded", Member.shape),
-  /** The proposal was accepted into another file. */
-  record("placed", { key: text, file: text, at: text }),
+  /** The proposal was accepted into another file, as `id`. */
+  record("placed", { key: text, file: text, id: z.optional(bulletId), isUndone: z.optional(z.boolean()), at: text }),
   /** Under a proposal's own key, it withdraws that proposal. */
   record("refused", { ...draft, reason: text, restorable: z.boolean() }),
   record("supported", { key: text, evidence: z.array(Evidence) }),
@@ -181,6 +181,8 @@ export const LedgerRecord = z.discriminatedUnion("type", [
     after: fileName,
     /** Bullets that left the file, with their counts. `into` is the key of the bullet that took a merged one in. */
     removed: z.array(z.extend(Gone, { into: z.optional(text) })),
+    /** Accepted proposals that the user edited into other rules. */
+    replaced: z.optional(z.array(text)),
     /** Bullets that had been deleted by hand since the last write. */
     deleted: z.optional(z.array(Gone)),
     /** The keys of rules that entered the file and were no proposals. */

@@ -1,5 +1,5 @@
 // Every acceptance takes one guarded write, and can be undone.
-import { appendFileSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { history } from "../../src/app/history/history";
 import { restoreVersion } from "../../src/app/history/restore";
@@ -122,6 +122,24 @@ describe("undo", () => {
     expect(text()).not.toContain("@.env");
   });
 
+  test("of an edit into another rule leaves the proposal as it was", async () => {
+    const { project, propose, undoLast, view } = await open({ "CLAUDE.md": "" });
+    await propose(["Use tabs."]).then(() => vote(project, "err-00001", 2));
+    await accept(project, [{ proposal: "err-00001", content: "Use spaces." }]).then(undoLast);
+    expect(await view()).toMatchObject({
+      bullets: [],
+      rejections: [],
+      proposals: [{ content: "Use tabs.", helpful: 2 }],
+    });
+  });
+
+  test("is not offered for a bullet that has left the file", async () => {
+    const { project, propose } = await open({ "CLAUDE.md": "" });
+    await propose(["A."]).then(() => accept(project, "all"));
+    await retire(project, "err-00001");
+    expect(history(await project.readState()).filter(({ key, undone }) => key || undone)).toEqual([]);
+  });
+
   test("of a replacement brings the replaced bullet back", async () => {
     const { project, propose, undoLast, view } = await open({ "CLAUDE.md": playbookOf(["Use npm.", 4]) });
     await propose([{ content: "Use pnpm.", replaces: "Use npm." }]).then(() => accept(project, "all"));
@@ -178,6 +196,15 @@ describe("accepting into another file", () => {
       expect(read("api/AGENTS.md")).toBe(file);
     },
   );
+
+  test("stands when that file moves away, until it is undone", async () => {
+    const { project, propose, path, view, undoLast } = await open(FILES);
+    await propose(["Migrate first."]).then(() => acceptInto(project, "err-00001", "api/AGENTS.md"));
+    renameSync(path("api"), path("server"));
+    expect((await view()).proposals).toEqual([]);
+    await undoLast();
+    expect([(await view()).proposals, history(await project.readState())]).toMatchObject([[{}], [{ undone: true }]]);
+  });
 
   test("keeps a CLAUDE.local.md that was there already out of git", async () => {
     const { project, propose, root } = await open({ ...FILES, "CLAUDE.local.md": "# Mine\n" });

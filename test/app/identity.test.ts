@@ -212,3 +212,11 @@ test.each([{ type: "dreamt", key: "k" }, LATER_RUN])(
     expect(storedState()).toBe(before);
   },
 );
+
+test("a pulled bullet that is much like a proposal with the same id leaves it pending", async () => {
+  const [mine, theirs] = ["unit", "browser"].map((kind) => `Run all the ${kind} tests of a package that you change.`);
+  const { propose, write, view } = await open("");
+  await propose([{ content: mine, section: "others" }]);
+  write("CLAUDE.md", playbookOf(theirs));
+  expect(textsOf((await view()).proposals)).toEqual([mine]);
+});

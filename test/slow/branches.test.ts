@@ -195,3 +195,60 @@ test.each([
     conflicts,
   });
 });
+
+test("a teammate's rule that has my rule's id and most of its words stays theirs, before and after a merge", async () => {
+  const [mine, theirs] = ["unit", "browser"].map((kind) => `Run all the ${kind} tests of a package that you change.`);
+  const { git, commit, learn, write, project, view, counts } = await clone(["Shared."]);
+  git("checkout", "-b", "mine");
+  await learn(mine).then(commit);
+  await vote(project, "misc-00002", 6);
+  git("checkout", "main");
+  write("CLAUDE.md", `# Own\n\nIntro.\n\n${playbookOf("Shared.", [theirs, 2])}`);
+  commit();
+  expect([await counts(), (await view()).proposals]).toMatchObject([
+    ["+0 -0 Shared.", `+2 -0 ${theirs}`],
+    [{ content: mine, helpful: 6 }],
+  ]);
+  git("merge", "mine");
+  expect(await counts()).toEqual(["+0 -0 Shared.", `+2 -0 ${theirs}`, `+6 -0 ${mine}`]);
+});
+
+test("merging both sides keeps what I have done to bullets since git stopped", async () => {
+  const spacers = ["Gap one.", "Gap two.", "Gap three."];
+  const { git, anyResult, edit, voteAndCommit, project, text } = await clone(
+    [["Shared.", 10], ...spacers, "Disputed."],
+    { hasDriver: false },
+  );
+  for (const [branch, votes] of [
+    ["topic", 3],
+    ["mine", 2],
+  ]) {
+    git("checkout", "-b", branch, "main");
+    edit("Disputed.", `As ${branch} has it.`);
+    await voteAndCommit("misc-00001", votes, branch);
+  }
+  anyResult("merge", "topic");
+  expect((await mergeConflicted(project, text())).conflicts).toBe(1);
+  edit(/<{7}.*\n(\[misc-00005.* :: ).*\n[^]*?>{7}.*\n/, "$1My resolution.\n");
+  edit("Gap two.", "Typed.");
+  expect(await mergeConflicted(project, text())).toEqual({
+    text: `# Own\n\nIntro.\n\n${playbookOf(["Shared.", 15], "Gap one.", "Typed.", "Gap three.", "My resolution.")}`,
+    conflicts: 0,
+  });
+});
+
+test("merging both sides joins two playbooks that were started at once", async () => {
+  const { root, write, text, project } = await workspace({ "CLAUDE.md": "# Own\n" });
+  const { git, commit } = repository(root);
+  commit();
+  for (const branch of ["topic", "mine"]) {
+    git("checkout", "-b", branch, "main");
+    write("CLAUDE.md", `# Own\n\n${playbookOf(`From ${branch}.`)}`);
+    commit();
+  }
+  git("merge", "topic");
+  expect(await mergeConflicted(project, text())).toEqual({
+    text: `# Own\n\n${playbookOf("From mine.", "From topic.")}`,
+    conflicts: 0,
+  });
+});

@@ -80,6 +80,8 @@ export class UserModel {
 
   leave(rule, { staysOut = true, byHand = false } = {}) {
     // After a git merge, only the file knew the counts of a bullet that is deleted by hand.
+    if (!staysOut) this.lookalikes.add(rule);
+    if (byHand && this.lookalikes.has(rule)) staysOut = undefined;
     this.left.set(rule, { staysOut, batches: byHand && this.hasMerged ? undefined : this.file.get(rule) });
     if (byHand && this.file.get(rule) !== (this.committed.file.get(rule) ?? 0)) this.neverCommitted.add(rule);
     this.file.delete(rule);
@@ -114,6 +116,9 @@ export class UserModel {
     const { file, heirs, left, waiting, ownText, everInFile } = this;
     this.committed = structuredClone({ file, heirs, left, waiting, ownText, everInFile });
   }
+
+  /** Deleting one of these by hand gives the very text of an undo that was reverted, or made on another branch. */
+  lookalikes = new Set();
 
   revert() {
     Object.assign(this, structuredClone(this.committed));

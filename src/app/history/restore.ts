@@ -20,6 +20,7 @@ export function restoreVersion(project: Project, version: string, force = false)
     const byWords = findRules(
       old.bullets.filter((wanted) => !byKey.get(wanted)),
       playbook.bullets.filter((bullet) => !claimed.has(bullet)),
+      { mayBeReworded: () => true },
     );
     const pairs = old.bullets.map((wanted) => ({ wanted, bullet: byKey.get(wanted) ?? byWords.get(wanted) }));
     const staying = new Set(pairs.map(({ bullet }) => bullet));

@@ -2,7 +2,7 @@
 import { UserError } from "../../base/errors";
 import { idInKey } from "../../playbook/keys";
 import { cutOut } from "../../playbook/parse";
-import type { Write } from "../../store/ledger-state";
+import type { LedgerState, Write } from "../../store/ledger-state";
 import type { Change, FileChange } from "../project/change";
 import { commit } from "../project/commit";
 import { fingerprint } from "../project/held-writes";
@@ -10,7 +10,7 @@ import type { Project } from "../project/project";
 import { ruleBehind } from "../project/rule-index";
 import type { ProjectState } from "../project/state";
 import { returning } from "../rules/retired";
-import { undoable, undoKeyOf } from "./history";
+import { acceptances, undoKeyOf } from "./history";
 import { fileAtVersion } from "./versions";
 
 const reversed = ({ path, before, after }: FileChange): FileChange => ({ path, before: after, after: before });
@@ -77,21 +77,31 @@ async function reversalOfFormat1(project: Project, state: ProjectState, key: str
   };
 }
 
+/** A file that has moved, or is not in this checkout, cannot give the rule back. The proposal is pending again all the same. */
+async function undoPlacement(
+  project: Project,
+  { placements, proposals }: LedgerState,
+  key: string,
+  force: boolean,
+): Promise<void> {
+  const placement = placements.get(key)!;
+  const there = await project.other(placement.file).catch(() => undefined);
+  const state = await there?.readState();
+  const twin = [...(state?.ledger.proposals.values() ?? [])].findLast(
+    ({ content }) => content === proposals.get(key)?.content,
+  );
+  if (there && twin && state?.fates.get(twin.key)?.kind !== "retired") return undo(there, twin.key, force);
+  await project.transact(({ append }) => append([{ ...placement, type: "placed", isUndone: true }]));
+}
+
 /** `name` is a key from the history, or the name of a proposal that was accepted by itself. */
 export async function undo(project: Project, name: string, force = false): Promise<void> {
   const { ledger, surroundings } = await project.readState();
   const isNamed = (key: string): boolean => key === name || ledger.proposals.get(key)?.id === name;
   const placed = [...surroundings.placed].find(isNamed);
-  if (placed) {
-    const other = await project.other(ledger.placements.get(placed)!.file);
-    const { content } = ledger.proposals.get(placed)!;
-    const there = [...(await other.ledger.read()).proposals.values()].findLast(
-      (proposal) => proposal.content === content,
-    );
-    return undo(other, there?.key ?? name, force);
-  }
+  if (placed) return undoPlacement(project, ledger, placed, force);
   async function plan(state: ProjectState): Promise<Change> {
-    const write = undoable(state).findLast(
+    const write = acceptances(state).findLast(
       (write) => undoKeyOf(write) === name || (write.accepted.length === 1 && isNamed(write.accepted[0]!)),
     );
     const change = await (write ? reversalOf(project, state, write) : reversalOfFormat1(project, state, name));

@@ -95,18 +95,24 @@ export function recountsOf(state: ProjectState, { remove = [], deduct = [] }: Ch
   return recounts;
 }
 
+/** Every addition takes `ace:next` to a value that no other write has, so that a deletion by hand never looks like an undo. */
+function unusedCounter({ playbook, ledger, stands }: ProjectState, add: Addition[]): number {
+  const used = new Set([...ledger.writes.values()].filter(stands).map(({ next }) => next)).add(playbook.counter?.value);
+  let next = add.reduce((next, { id }) => Math.max(next, idNumber(id) + 1), playbook.nextNumber);
+  while (used.has(next)) next++;
+  return next;
+}
+
 export function editsOf(state: ProjectState, change: Change): TextEdit[] {
   const { playbook } = state;
   const { add = [], remove = [], rename, rewrite, ownEdits = [], heading } = change;
-  // Every addition raises `ace:next`, so that a deletion by hand never looks like an undo.
-  const raisesCounter = add.length > 0 && playbook.counter && add.every(({ id }) => idNumber(id) < playbook.nextNumber);
   const edit = {
     add,
     rename,
     rewrite,
     remove: remove.map(({ bullet }) => bullet),
     recount: [...recountsOf(state, change)].map(([bullet, counts]) => ({ bullet, counts })),
-    nextNumber: raisesCounter ? playbook.nextNumber + 1 : undefined,
+    nextNumber: add.length > 0 ? unusedCounter(state, add) : undefined,
   };
   const top = Number(playbook.text.startsWith("\uFEFF"));
   const headings = heading

@@ -15,7 +15,7 @@ export type Fate =
   /** `isUnrecorded` marks a deletion by hand that the next write is to record. */
   | { kind: "retired"; bullet: GoneBullet; isUnrecorded?: boolean }
   | { kind: "merged"; bullet: GoneBullet; into: string }
-  /** Its acceptance was taken back, so it is a proposal again. */
+  /** Its acceptance was taken back, so a proposal is pending again. */
   | { kind: "undone"; bullet: GoneBullet }
   /** It was accepted on a branch that this one lacks. */
   | { kind: "elsewhere" };
@@ -65,11 +65,11 @@ function deletionOf(key: string, events: RuleEvent[], sources: FateSources): Fat
 }
 
 function fateOf(key: string, events: RuleEvent[], sources: FateSources): Fate {
-  const { ledger, held, whereabouts } = sources;
+  const { held, whereabouts } = sources;
   const { write, gone, at } = events.at(-1)!;
   const bullet = gone && { ...gone, at };
   if (bullet?.into) return { kind: "merged", bullet, into: bullet.into };
-  const isUndone = gone && write.undoes && write.removed.includes(gone) && ledger.proposals.has(key);
+  const isUndone = gone && write.undoes && write.removed.includes(gone);
   if (bullet && !isUndone) return { kind: "retired", bullet };
   // A retirement holds on every branch that lacks the rule, but what another branch accepts or undoes does not.
   const here = events.filter(({ write, gone }) => !gone || held.has(write) || whereabouts.onThisBranch.has(write.id));

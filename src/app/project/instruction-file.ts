@@ -7,11 +7,16 @@ import { UserError } from "../../base/errors";
 import { isInside } from "../../base/paths";
 import { parsePlaybook } from "../../playbook/parse";
 import { ignoreMissing, MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
+import { groupBy } from "../../base/groups";
+import { readStateNames } from "../../store/file-names";
+import { CLAUDE } from "../../agents/claude/profile";
 import { stateNameOf } from "./renames";
 
 export const USUAL_PATHS = [
   ...new Set([...sharedFilesOf(CLAUDE), "system.md", "prompts/system.md", ...AGENTS.flatMap(sharedFilesOf)]),
 ];
+
+export const PERSONAL_FILE = CLAUDE.localFile;
 
 const TEXT_DOCUMENT = /(?:\.(?:md|mdc|markdown|txt|prompt)|rules)$/i;
 /** An import, or a symlink as git checks it out where links are off. */
@@ -101,6 +106,15 @@ export async function listInstructionFiles(root: string): Promise<InstructionFil
   return usable(await usualFiles(root)).filter(
     (file, index, all) => all.findIndex(({ path }) => path === file.path) === index,
   );
+}
+
+/** The usual files, and any others that ACE has written to. */
+export async function listFilesToSwitchTo(root: string): Promise<InstructionFile[]> {
+  const known = [...(await readStateNames(root)).keys(), PERSONAL_FILE].map((name) =>
+    follow(root, resolve(root, name), false).catch(() => []),
+  );
+  const files = [...(await listInstructionFiles(root)), ...(await Promise.all(known)).flat()];
+  return [...groupBy(files, ({ path }) => path).values()].map(([file]) => file);
 }
 
 type Choice = { path: string; trusted: boolean };

@@ -6,10 +6,8 @@ import { sharedFilesOf } from "../../agents/profiles";
 import { exists } from "../../git/files";
 import { git } from "../../git/git";
 import { assertNoLinks } from "../../store/state-folder";
-import { plannedFile } from "./instruction-file";
+import { PERSONAL_FILE, plannedFile } from "./instruction-file";
 import { Project } from "./project";
-
-export const PERSONAL_FILE = CLAUDE.localFile;
 
 const HEADING = "# Personal instructions\n";
 

@@ -135,14 +135,15 @@ export class Project {
     return { ...this.stateOf(document.text, ledger), document };
   }
 
-  /** A proposal that went to another file is pending again once that acceptance is undone there. */
+  /** A proposal that went to another file is pending again once that file shows the acceptance undone. A missing one does not. */
   private async findPlaced({ placements, proposals }: LedgerState): Promise<void> {
     const placed = new Set<string>();
     for (const [name, moves] of groupBy([...placements.values()], ({ file }) => file)) {
       const there = await this.other(name)
         .then(async (other) => other.readWith(await other.ledger.read(), false))
         .catch(() => undefined);
-      for (const { key } of moves) if (there && hasTaken(there, proposals.get(key)?.content)) placed.add(key);
+      for (const { key, isUndone } of moves)
+        if (!isUndone && (!there || hasTaken(there, proposals.get(key)?.content))) placed.add(key);
     }
     if (!isDeepStrictEqual(placed, this.surroundings.placed)) this.noteSurroundings({ placed });
   }

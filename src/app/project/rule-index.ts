@@ -14,6 +14,8 @@ export interface RuleIndex {
   bulletOf(key: string): PlacedBullet | undefined;
   /** The bullets that the ledger has met. */
   known: ReadonlyMap<PlacedBullet, string>;
+  /** Some of those have words that the ledger has not seen. */
+  hasUnrecordedEdits: boolean;
 }
 
 /** The key of the rule that a wording's key belongs to. */
@@ -31,18 +33,28 @@ function withTexts(wordings: Map<string, KnownWording>, bullets: PlacedBullet[])
   return [...whole, ...found];
 }
 
-/** `onNewKey` hears of each key that is given out while the ledger lacks its text. */
+interface Options {
+  /** By the rule's key. Whatever it says, a proposal that has never been in the file has no line to be reworded in. */
+  mayBeReworded?: (key: string) => boolean;
+  /** Hears of each key that is given out while the ledger lacks its text. */
+  onNewKey?: (wording: KeyedWording) => void;
+}
+
 export function indexRules(
   { bullets }: Playbook,
-  { wordings }: LedgerState,
-  onNewKey?: (wording: KeyedWording) => void,
+  { wordings, proposals, events }: LedgerState,
+  { mayBeReworded, onNewKey }: Options = {},
 ): RuleIndex {
   // A rule's latest wording comes first.
-  const pairs = findRules(withTexts(wordings, bullets).reverse(), bullets, ({ key }) => key);
+  const pairs = findRules(withTexts(wordings, bullets).reverse(), bullets, {
+    ruleOf: ({ key }) => key,
+    mayBeReworded: ({ key }) => (events.has(key) || !proposals.has(key)) && (mayBeReworded?.(key) ?? true),
+  });
   const known = new Map([...pairs].map(([{ key }, bullet]) => [bullet, key]));
   const byKey = new Map([...pairs].map(([{ key }, bullet]) => [key, bullet]));
   return {
     known,
+    hasUnrecordedEdits: [...pairs].some(([{ content }, bullet]) => content !== bullet.content),
     bulletOf: (key) => byKey.get(key),
     keyOf(bullet) {
       const key = known.get(bullet) ?? bulletKey(bullet);

@@ -80,7 +80,10 @@ export function deriveState(
   onNewKey?: (wording: KeyedWording) => void,
 ): ProjectState {
   const { worktree, branch, whereabouts, placed } = surroundings;
-  const rules = indexRules(playbook, ledger, onNewKey);
+  // On a branch that never had a rule, the line with its id is someone else's.
+  const mayBeReworded = (key: string): boolean =>
+    whereabouts.rulesOnThisBranch.has(key) || !whereabouts.rulesOnAnyBranch.has(key);
+  const rules = indexRules(playbook, ledger, { mayBeReworded, onNewKey });
   const head = headOf(playbook, rules, ledger, ledger.heads.get(worktree) ?? null, branch);
   const held = writesUpTo(ledger, head);
   const stands = (write: Write): boolean =>
@@ -90,7 +93,10 @@ export function deriveState(
       (whereabouts.committed.has(write.id) || whereabouts.inOtherWorktrees.has(write.id)));
   const all = [...ledger.writes.values()];
   const fates = fatesOf({ playbook, ledger, rules, held, stands, ...surroundings });
-  const waiting = waitingVotes(ledger, all.filter(stands), fates);
+  const standing = all.filter(stands);
+  const waiting = waitingVotes(ledger, standing, fates);
+  const undone = new Set(standing.map(({ undoes }) => undoes));
+  const replaced = new Set(standing.flatMap(({ id, replaced = [] }) => (undone.has(id) ? [] : replaced)));
 
   const unsaved = new Map<PlacedBullet, UnsavedVotes>();
   for (const [key, votes] of waiting) {
@@ -102,7 +108,7 @@ export function deriveState(
     const fate = fates.get(key);
     const isDecided =
       fate?.kind === "retired" || fate?.kind === "merged" || ledger.rejections.has(key) || placed.has(key);
-    if (isDecided || from || rules.bulletOf(key)) return [];
+    if (isDecided || replaced.has(key) || from || rules.bulletOf(key)) return [];
     return [withWaiting({ ...proposal, ...sumCounts([fate?.kind === "undone" ? fate.bullet : counts]) }, waiting)];
   });
   const untraced = all.filter((write) => !held.has(write) && !ledger.traces.has(write.id));
@@ -131,9 +137,10 @@ export function withWaiting<Rule extends Counts & { key: string }>(
   return { ...rule, ...sumCounts([rule, votes]), voteIds: votes.voteIds };
 }
 
-/** Only git can say where something that has left the file has gone. */
-export const hasLostTrack = ({ untraced, fates }: ProjectState): boolean =>
+/** Only git can say where something that has left the file has gone, and whose a reworded line is. */
+export const hasLostTrack = ({ untraced, fates, rules }: ProjectState): boolean =>
   untraced.length > 0 ||
+  rules.hasUnrecordedEdits ||
   [...fates.values()].some((fate) => (fate.kind === "retired" ? fate.isUnrecorded : fate.kind !== "merged"));
 
 /** Whether a proposal with this text is in the file, or has left it by a later decision. */

@@ -34,9 +34,10 @@ export const nowhere = (): Whereabouts => ({
 
 function contentsOf(text: string, ledger: LedgerState, assumed: string | null): { writes: string[]; keys: string[] } {
   const playbook = parsePlaybook(text);
-  const rules = indexRules(playbook, ledger);
-  const writes = writesUpTo(ledger, headOf(playbook, rules, ledger, assumed));
-  return { writes: [...writes].map(({ id }) => id), keys: [...rules.known.values()] };
+  const writes = writesUpTo(ledger, headOf(playbook, indexRules(playbook, ledger), ledger, assumed));
+  // These keys decide where a rule may be reworded, so they cannot rest on a rewording.
+  const { known } = indexRules(playbook, ledger, { mayBeReworded: () => false });
+  return { writes: [...writes].map(({ id }) => id), keys: [...known.values()] };
 }
 
 const otherWorktrees = async (root: string): Promise<string[]> =>

@@ -66,7 +66,7 @@ export function recordsOf(
   const { summary, accepted = [], add = [], remove = [], rename = [], rewrite = [], records = [], undoes } = change;
   const { keyOf } = rules;
   const recounts = [...recountsOf(state, change)];
-  const isAccepted = new Set(accepted);
+  const [isAccepted, isAdded] = [new Set(accepted), new Set(add.map(keyOfAddition))];
   const wordings = [
     ...add.map((bullet) => ({ ...bullet, key: keyOfAddition(bullet) })),
     ...rename.map(({ bullet, id }) => ({ ...bullet, id, key: keyOf(bullet) })),
@@ -85,6 +85,7 @@ export function recordsOf(
     after: fingerprint(after),
     accepted,
     added: add.map(keyOfAddition).filter((key) => !isAccepted.has(key)),
+    replaced: accepted.filter((key) => ledger.proposals.has(key) && !isAdded.has(key)),
     aliases: [],
     votes: [...state.unsaved.values(), ...add].flatMap(({ voteIds = [] }) => voteIds),
     recounted: [

@@ -17,7 +17,8 @@ import type { LedgerRecord } from "../../store/records";
 import { excerptPath } from "../../store/state-folder";
 import type { Change } from "../project/change";
 import { commit } from "../project/commit";
-import { openPersonalFile, PERSONAL_FILE } from "../project/personal-file";
+import { openPersonalFile } from "../project/personal-file";
+import { PERSONAL_FILE } from "../project/instruction-file";
 import type { Project } from "../project/project";
 import { ruleBehind } from "../project/rule-index";
 import { nextNumber, type PendingBullet, type ProjectState } from "../project/state";
@@ -112,13 +113,15 @@ const verdictRecords = (ledger: LedgerState, key: string): LedgerRecord[] => [
   ...[ledger.predictions.get(key)].filter((prediction) => prediction !== undefined),
 ];
 
+export interface Placed {
+  file: string;
+  id: string;
+  /** The file had unsaved edits, so it is left unsaved. */
+  isUnsaved?: boolean;
+}
+
 /** An acceptance like any other, under an id of that file's. */
-export async function acceptInto(
-  project: Project,
-  name: string,
-  fileName: string,
-  force = false,
-): Promise<{ file: string; id: string }> {
+export async function acceptInto(project: Project, name: string, fileName: string, force = false): Promise<Placed> {
   const state = await project.readState();
   const proposal = findPending(state, name);
   const { key } = proposal;
@@ -129,8 +132,6 @@ export async function acceptInto(
   if (target.file.path === project.file.path)
     return { file, id: (await accept(project, [{ proposal: key }], force))[0]! };
 
-  // Recorded first, since it only counts once the other file has the rule.
-  await project.transact(({ append }) => append([{ type: "placed", key, file, at: new Date().toISOString() }]));
   let id = "";
   const plan = (there: ProjectState): Change => {
     const change = arrivalOf(proposal, project, state, there);
@@ -138,5 +139,7 @@ export async function acceptInto(
     return { ...change, heading: personal?.heading };
   };
   await commit(target, plan, force);
-  return { file, id };
+  await project.transact(({ append }) => append([{ type: "placed", key, file, id, at: new Date().toISOString() }]));
+  const { text, saved } = await project.documents.read(target.file.path);
+  return { file, id, isUnsaved: text !== saved || undefined };
 }

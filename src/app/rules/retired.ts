@@ -1,7 +1,6 @@
 // Bullets that have left the file, and the way back.
 import { UserError } from "../../base/errors";
 import { findRules } from "../../playbook/identity";
-import { idInKey } from "../../playbook/keys";
 import { formatId, idPrefix } from "../../playbook/syntax";
 import type { Bullet } from "../../playbook/types";
 import { REDACTED } from "../../secrets/redact";
@@ -28,11 +27,9 @@ export function retiredBullets(state: ProjectState): GoneBullet[] {
   return gone.flatMap((bullet) => {
     if (repeated.has(bullet)) return [];
     if (bullet.reason !== DELETED_BY_HAND || !ids.has(bullet.id)) return [bullet];
-    // A bullet that was restored and then rewritten, or edited into another rule on acceptance, has been dealt with.
+    // A bullet that was restored in order to be rewritten has been dealt with.
     const entry = state.ledger.events.get(bullet.key)!.findLast(({ gone }) => !gone)?.write;
-    return entry?.added?.some((key) => key === bullet.key || idInKey(key) === bullet.id)
-      ? []
-      : [{ ...bullet, reason: `${bullet.id} is another rule now.` }];
+    return entry?.added?.includes(bullet.key) ? [] : [{ ...bullet, reason: `${bullet.id} is another rule now.` }];
   });
 }
 

@@ -1,7 +1,7 @@
 // Accepting in the editor, and saying what was done.
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { accept, type Acceptance } from "../../app";
+import { accept, type Acceptance, type Placed } from "../../app";
 import { plural } from "../../protocol/format";
 import { withoutIcons, withoutLinks } from "../editor/markdown";
 import { revealLine } from "../workspace/documents";
@@ -22,11 +22,13 @@ export function acceptProposals(session: Session, chosen: Acceptance[] | "all"):
 }
 
 /** The other file is not in view, so this confirmation leads to it. */
-export function confirmPlacement(session: Session, key: string, { file, id }: { file: string; id: string }): void {
+export function confirmPlacement(session: Session, key: string, { file, id, isUnsaved }: Placed): void {
   const folder = session.folder.uri;
   void reportErrors("Confirming an acceptance", async () => {
     const action = await vscode.window.showInformationMessage(
-      withoutLinks(`Accepted ${id} into ${file}.`),
+      withoutLinks(
+        `Accepted ${id} into ${file}.${isUnsaved ? " It is not saved. Agents see the rule only once it is." : ""}`,
+      ),
       "Open",
       "Undo",
     );

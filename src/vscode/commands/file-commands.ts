@@ -2,7 +2,7 @@
 import { realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { listInstructionFiles, type NewFileName } from "../../app";
+import { listFilesToSwitchTo, type NewFileName } from "../../app";
 import { revealLine } from "../workspace/documents";
 import { requireTrust } from "./guards";
 import type { Session } from "../workspace/session";
@@ -13,7 +13,7 @@ export async function switchFile(sessions: Sessions): Promise<void> {
   const create = { label: "$(new-file) Create a file now…", session: active };
   const found = await Promise.all(
     sessions.all.map(async (session) =>
-      (await listInstructionFiles(await realpath(session.folder.uri.fsPath))).map(({ name }) => ({
+      (await listFilesToSwitchTo(await realpath(session.folder.uri.fsPath))).map(({ name }) => ({
         label: name,
         description: sessions.all.length > 1 ? session.folder.name : undefined,
         session,

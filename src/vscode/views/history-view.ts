@@ -16,17 +16,18 @@ function localTime(iso: string): string {
 
 function toItem(entry: HistoryEntry): vscode.TreeItem {
   const time = Number.isNaN(Date.parse(entry.at)) ? "" : localTime(entry.at);
+  const isUndone = "undone" in entry && entry.undone;
   if (entry.type === "harness" || entry.type === "placement")
     return {
       label: entry.summary,
-      description: time,
+      description: isUndone ? `undone · ${time}` : time,
       iconPath: new vscode.ThemeIcon(entry.type === "harness" ? "tools" : "file-symlink-file"),
-      contextValue: "acceptance",
+      contextValue: isUndone ? undefined : "acceptance",
     };
   if (entry.type === "change") {
     return {
       label: entry.summary,
-      description: entry.undone ? `undone · ${time}` : time,
+      description: isUndone ? `undone · ${time}` : time,
       iconPath: new vscode.ThemeIcon("git-commit"),
       contextValue: entry.key ? "version acceptance" : "version",
       command: { title: "Compare with Today", command: "ace.compareVersion", arguments: [entry] },
@@ -36,7 +37,8 @@ function toItem(entry: HistoryEntry): vscode.TreeItem {
   return {
     label: describeOutcome(entry),
     description: score ? `${score.before ? `${percent(score.before)} → ` : ""}${percent(score.after)} · ${time}` : time,
-    tooltip: describeUsage(entry.usage),
+    // Screen readers take the tooltip for the label.
+    tooltip: `${describeOutcome(entry)}: ${describeUsage(entry.usage)}`,
     iconPath: new vscode.ThemeIcon(entry.outcome === "completed" ? "graph-line" : "debug-pause"),
     contextValue: entry.resumable ? "resumable" : undefined,
     command: { title: "Show Report", command: "ace.showReport", arguments: [entry] },

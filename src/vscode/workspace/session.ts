@@ -52,6 +52,7 @@ export class Session implements vscode.Disposable {
     });
     const onDocument = (document: vscode.TextDocument): void => {
       if (this.owns(document)) this.afterTyping.request();
+      else if (this.hasAcceptedInto(document)) this.afterLedgerEvent.request();
     };
     this.disposables = [
       this.watcher,
@@ -113,7 +114,13 @@ export class Session implements vscode.Disposable {
     await this.memory.update(this.personalChoice, isPersonal ? name : undefined);
     await this.refresh({ relocate: true });
     if (isPersonal || (this.current.state === "ready" && this.current.project.file.name === name)) return;
-    await this.configuration.update("instructionFile", name, vscode.ConfigurationTarget.WorkspaceFolder);
+    // The file that would be found anyway needs no setting, which would only break when it is renamed.
+    const usual = await findInstructionFile(await realpath(this.folder.uri.fsPath)).catch(() => undefined);
+    await this.configuration.update(
+      "instructionFile",
+      usual?.name === name ? undefined : name,
+      vscode.ConfigurationTarget.WorkspaceFolder,
+    );
     await this.refresh({ relocate: true });
   }
 
@@ -124,6 +131,14 @@ export class Session implements vscode.Disposable {
 
   owns(document: vscode.TextDocument): boolean {
     return this.project !== undefined && realPathOf(document) === this.project.file.path;
+  }
+
+  private hasAcceptedInto(document: vscode.TextDocument): boolean {
+    if (this.current.state !== "ready") return false;
+    const { project, projectState } = this.current;
+    return [...projectState.ledger.placements.values()].some(
+      ({ file }) => join(project.root, file) === realPathOf(document),
+    );
   }
 
   /** Of the document as it is this instant. */
