@@ -1,7 +1,7 @@
 // Bundles the extension, the command line and the webview into dist/.
 import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { build, transform, type BuildOptions, type Metafile } from "esbuild";
+import { join, relative, resolve } from "node:path";
+import { build, transform, type BuildOptions, type Metafile, type Plugin } from "esbuild";
 import { thinSourceMaps } from "./line-maps";
 
 const shared = {
@@ -31,6 +31,25 @@ async function licenceOf(folder: string): Promise<string> {
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }
 
+/**
+ * esbuild makes a chunk for each set of importers, and activation would pay for each file. With every late module
+ * importing the extension, all that activation needs has the same importers, and so is one chunk.
+ */
+const oneChunkForActivation: Plugin = {
+  name: "one-chunk-for-activation",
+  setup(build) {
+    build.onResolve({ filter: /^\./, namespace: "file" }, ({ kind, path, resolveDir, importer }) =>
+      kind === "dynamic-import" && !importer.includes("node_modules")
+        ? { path: relative(".", join(resolveDir, path)), namespace: "late" }
+        : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
+      contents: `import "./src/extension"; export * from ${JSON.stringify(resolve(path))};`,
+      resolveDir: process.cwd(),
+    }));
+  },
+};
+
 /** In chunks, so that activation reads only what it needs. esbuild splits only ES modules, and VS Code loads CommonJS. */
 async function buildExtension(): Promise<{ metafile: Metafile }> {
   const entryPoints = { extension: "src/extension.ts" };
@@ -40,6 +59,7 @@ async function buildExtension(): Promise<{ metafile: Metafile }> {
     external: ["vscode"],
     format: "esm",
     splitting: true,
+    plugins: [oneChunkForActivation],
     chunkNames: "part-[hash]",
     // The second step carries an inline map on.
     sourcemap: "inline",

@@ -11,13 +11,25 @@ const EDGE_CHARS = 12;
 /** Where more texts than this share an edge, comparing them all would take quadratic time. */
 const MAX_COMPARED = 12;
 
-const lettersIn = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
-const openingOf = ({ content }: Wording): string => lettersIn(content.slice(0, 2 * EDGE_CHARS)).slice(0, EDGE_CHARS);
-const endingOf = ({ content }: Wording): string => lettersIn(content.slice(-2 * EDGE_CHARS)).slice(-EDGE_CHARS);
+/** A hash of the first or last letters and digits. It runs on every bullet after each edit, so it makes no strings. */
+function edgeOf(text: string, step: 1 | -1): number {
+  let hash = 0;
+  for (
+    let at = step > 0 ? 0 : text.length - 1, taken = 0;
+    taken < EDGE_CHARS && at >= 0 && at < text.length;
+    at += step
+  ) {
+    const [code, lower] = [text.charCodeAt(at), text.charCodeAt(at) | 32];
+    if (code < 128 && !(lower >= 97 && lower <= 122) && !(code >= 48 && code <= 57)) continue;
+    hash = (hash * 31 + lower) & 0x3fffffff;
+    taken++;
+  }
+  return hash;
+}
 
 interface Pass {
   /** Only wordings that share this are compared. */
-  by: (wording: Wording) => string;
+  by: (wording: Wording) => string | number;
   test: (a: string, b: string) => boolean;
   limit?: number;
 }
@@ -34,8 +46,8 @@ const PASSES: Pass[] = [
   { by: ({ id }) => id, test: (a, b) => a === b },
   { by: ({ content }) => content, test: () => true },
   { by: ({ id }) => id, test: saysTheSame },
-  { by: openingOf, test: saysTheSame, limit: MAX_COMPARED },
-  { by: endingOf, test: saysTheSame, limit: MAX_COMPARED },
+  { by: ({ content }) => edgeOf(content, 1), test: saysTheSame, limit: MAX_COMPARED },
+  { by: ({ content }) => edgeOf(content, -1), test: saysTheSame, limit: MAX_COMPARED },
 ];
 const REWORDED: Pass = { by: ({ id }) => id, test: isRewording };
 
@@ -52,7 +64,11 @@ export function findRules<Known extends Wording, Found extends Wording>(
     const { by, test, limit = Infinity } = pass;
     if (pass === REWORDED) wanted = wanted.filter(mayBeReworded);
     if (wanted.length === 0 || free.length === 0) break;
-    const groups = groupBy(free, by);
+    const sought = new Set(wanted.map(by));
+    const groups = groupBy(
+      free.filter((bullet) => sought.has(by(bullet))),
+      by,
+    );
     const paired = new Set<Found>();
     for (const wording of wanted) {
       const options = taken.has(ruleOf(wording)) ? undefined : groups.get(by(wording));
@@ -65,7 +81,7 @@ export function findRules<Known extends Wording, Found extends Wording>(
       taken.add(ruleOf(wording));
     }
     wanted = wanted.filter((wording) => !taken.has(ruleOf(wording)));
-    free = free.filter((bullet) => !paired.has(bullet));
+    if (paired.size > 0) free = free.filter((bullet) => !paired.has(bullet));
   }
   return pairs;
 }

@@ -9,7 +9,6 @@ import { parsePlaybook } from "../../playbook/parse";
 import { ignoreMissing, MAX_INSTRUCTION_MB, readText } from "../../base/text-file";
 import { groupBy } from "../../base/groups";
 import { readStateNames } from "../../store/file-names";
-import { CLAUDE } from "../../agents/claude/profile";
 import { stateNameOf } from "./renames";
 
 export const USUAL_PATHS = [
