@@ -85,7 +85,8 @@ export class UserModel {
     this.left.set(rule, { staysOut, batches: byHand && this.hasMerged ? undefined : this.file.get(rule) });
     if (byHand && this.file.get(rule) !== (this.committed.file.get(rule) ?? 0)) this.neverCommitted.add(rule);
     this.file.delete(rule);
-    this.heirs.delete(rule);
+    // A bullet that another branch has merged is still that merge's when it is deleted here.
+    if (!byHand) this.heirs.delete(rule);
   }
 
   tidy(heir, member) {
