@@ -22,6 +22,7 @@ async function open(root) {
     },
     async switchTo(name) {
       await window.sidebar.getByTitle("Switch the instruction file").click();
+      await window.choice("Another file").waitFor();
       await window.pick(name);
       await window.sidebar.locator(".file", { hasText: name }).waitFor();
     },

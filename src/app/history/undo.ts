@@ -60,7 +60,8 @@ async function reversalOf(project: Project, state: ProjectState, write: Write): 
       return bullet ? [{ bullet, content }] : [];
     }),
     files: files.map(reversed),
-    preferredText: await textBefore(project, state, write),
+    // A write that saves votes must leave a text of its own, or an old commit would seem to hold them.
+    preferredText: state.unsaved.size === 0 ? await textBefore(project, state, write) : undefined,
   };
 }
 

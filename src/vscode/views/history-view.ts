@@ -21,14 +21,14 @@ function toItem(entry: HistoryEntry): vscode.TreeItem {
     return {
       label: entry.summary,
       description: isUndone ? `undone · ${time}` : time,
-      iconPath: new vscode.ThemeIcon(entry.type === "harness" ? "tools" : "file-symlink-file"),
+      iconPath: new vscode.ThemeIcon(isUndone ? "discard" : entry.type === "harness" ? "tools" : "file-symlink-file"),
       contextValue: isUndone ? undefined : "acceptance",
     };
   if (entry.type === "change") {
     return {
       label: entry.summary,
       description: isUndone ? `undone · ${time}` : time,
-      iconPath: new vscode.ThemeIcon("git-commit"),
+      iconPath: new vscode.ThemeIcon(isUndone ? "discard" : "git-commit"),
       contextValue: entry.key ? "version acceptance" : "version",
       command: { title: "Compare with Today", command: "ace.compareVersion", arguments: [entry] },
     };
