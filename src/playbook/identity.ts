@@ -39,6 +39,8 @@ interface Options<Known> {
   ruleOf?: (wording: Known) => unknown;
   /** Whether the line under its id may be its own. Two branches give one id to different rules, which can be much alike. */
   mayBeReworded?: (wording: Known) => boolean;
+  /** The rule that a text is on record as, where wordings are matched with no ledger of their own. */
+  recordedRule?: (content: string) => string | undefined;
 }
 
 /** The surest first, so that a rule is never taken for the one that has its old id. */
@@ -55,12 +57,15 @@ const REWORDED: Pass = { by: ({ id }) => id, test: isRewording };
 export function findRules<Known extends Wording, Found extends Wording>(
   known: readonly Known[],
   bullets: readonly Found[],
-  { ruleOf = (wording) => wording, mayBeReworded = () => false }: Options<Known> = {},
+  { ruleOf = (wording) => wording, mayBeReworded = () => false, recordedRule }: Options<Known> = {},
 ): Map<Known, Found> {
   const pairs = new Map<Known, Found>();
   const taken = new Set<unknown>();
   let [wanted, free] = [known, bullets];
-  for (const pass of [...PASSES, REWORDED]) {
+  const byRecord: Pass[] = recordedRule
+    ? [{ by: ({ content }) => recordedRule(content) ?? content, test: () => true }]
+    : [];
+  for (const pass of [...PASSES, ...byRecord, REWORDED]) {
     const { by, test, limit = Infinity } = pass;
     if (pass === REWORDED) wanted = wanted.filter(mayBeReworded);
     if (wanted.length === 0 || free.length === 0) break;

@@ -14,6 +14,8 @@ import { keepsFacts, saysTheSame } from "./wording";
 export interface Hindsight {
   /** The bullets that both sides have in common, where a cherry-pick or a squash gave them more than the base. */
   common?: Bullet[];
+  /** The key of the rule that this clone knows a text as. */
+  recordedRule?: (content: string) => string | undefined;
   /** Whether Tidy is known to have merged one bullet into another. */
   wasMergedInto?(gone: Bullet, heir: Bullet): boolean;
 }
@@ -36,8 +38,8 @@ const eachCount = (count: (name: keyof Counts) => number): Counts => ({
   harmful: Math.max(0, count("harmful")),
 });
 
-function sideOf({ bullets }: Playbook, base: Bullet[]): Side {
-  const now = findRules(base, bullets, { mayBeReworded: () => true });
+function sideOf({ bullets }: Playbook, base: Bullet[], { recordedRule }: Hindsight): Side {
+  const now = findRules(base, bullets, { mayBeReworded: () => true, recordedRule });
   const found = new Set(now.values());
   const byId = groupBy(
     bullets.filter((bullet) => !found.has(bullet)),
@@ -93,7 +95,7 @@ export function mergeBullets(
   hindsight: Hindsight,
 ): { text: string; conflicts: number } {
   const common = hindsight.common ?? base.bullets;
-  const sides: [Side, Side] = [sideOf(ours, common), sideOf(theirs, common)];
+  const sides: [Side, Side] = [sideOf(ours, common, hindsight), sideOf(theirs, common, hindsight)];
   const owed = inheritances(common, sides, hindsight);
   const conflicts: (Bullet | undefined)[][] = [];
   const disputed = (...sides: (Bullet | undefined)[]): string => `\u0001${conflicts.push(sides) - 1}\u0001`;
@@ -124,11 +126,14 @@ export function mergeBullets(
   }
 
   // A rule that is new on both sides may have brought the same votes to each.
-  const twins = findRules(sides[0].added, sides[1].added);
+  const twins = findRules(sides[0].added, sides[1].added, hindsight);
   const ourNew = sides[0].added.map((our): MergedBullet => {
     const their = twins.get(our);
+    // Where one side has reworded it, as in taking in another bullet, the fuller text loses nothing.
+    const { content } =
+      their && their.content.length > our.content.length && !saysTheSame(our.content, their.content) ? their : our;
     return {
-      bullet: { ...our, ...eachCount((name) => Math.max(our[name], their?.[name] ?? 0)) },
+      bullet: { ...our, content, ...eachCount((name) => Math.max(our[name], their?.[name] ?? 0)) },
       places: [our, their],
     };
   });

@@ -80,6 +80,7 @@ export class UserModel {
 
   leave(rule, { staysOut = true, byHand = false } = {}) {
     // After a git merge, only the file knew the counts of a bullet that is deleted by hand.
+    if (byHand) this.deletedByHand.add(rule);
     if (!staysOut) this.lookalikes.add(rule);
     if (byHand && this.lookalikes.has(rule)) staysOut = undefined;
     this.left.set(rule, { staysOut, batches: byHand && this.hasMerged ? undefined : this.file.get(rule) });
@@ -121,7 +122,11 @@ export class UserModel {
   /** Deleting one of these by hand gives the very text of an undo that was reverted, or made on another branch. */
   lookalikes = new Set();
 
+  deletedByHand = new Set();
+
   revert() {
+    // A write that is reverted may have given the very text that another branch has committed.
+    for (const rule of this.left.keys()) if (this.others.size > 0 && this.deletedByHand.has(rule)) this.doubt(rule);
     Object.assign(this, structuredClone(this.committed));
   }
 

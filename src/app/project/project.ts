@@ -13,10 +13,9 @@ import type { LedgerRecord } from "../../store/records";
 import { Ledger, type Transaction } from "../../store/ledger";
 import type { LedgerState } from "../../store/ledger-state";
 import { creatingOnFirstEdit, type Documents, type DocumentText } from "./documents";
-import { fingerprint } from "./held-writes";
 import type { KeyedWording } from "./rule-index";
-import { deriveState, hasLostTrack, hasTaken, type ProjectState, type Surroundings } from "./state";
-import { findWhereabouts, nowhere, stampOf } from "./whereabouts";
+import { deriveState, hasTaken, lostSince, type ProjectState, type Surroundings } from "./state";
+import { createTracker, nowhere } from "./whereabouts";
 
 export type StateOnDisk = ProjectState & { document: DocumentText };
 
@@ -42,7 +41,7 @@ export class Project {
   readonly parse = withRecent(2, parsePlaybook);
   private latest?: { state: ProjectState; revision: number };
   private surroundings: Surroundings = { whereabouts: nowhere(), placed: new Set() };
-  private whereaboutsStamp?: string;
+  private readonly track: ReturnType<typeof createTracker>;
   /** The texts behind keys that the ledger has not met. The first record that names one stores it. */
   private readonly newKeys = new Map<string, KeyedWording>();
   private readonly others = new Map<string, Project>();
@@ -56,6 +55,7 @@ export class Project {
   ) {
     this.documents = file.isPlanned ? creatingOnFirstEdit(documents, file.path) : documents;
     this.ledger = new Ledger(root, this.stateName, onChange);
+    this.track = createTracker(root, this.possibleNames);
   }
 
   get stateName(): string {
@@ -125,13 +125,9 @@ export class Project {
     const document = await this.documents.read(this.file.path);
     this.noteSurroundings({ worktree: worktreeOf(this.root)?.name, branch: branchAt(this.root) });
     if (followsPlacements && ledger.placements.size > 0) await this.findPlaced(ledger);
-    const first = this.stateOf(document.text, ledger);
-    if (hasLostTrack(first) && this.documents.isTrusted?.() !== false) {
-      const stamp = `${fingerprint(first.playbook)} ${ledger.writes.size} ${await stampOf(this.root, this.possibleNames)}`;
-      if (stamp !== this.whereaboutsStamp)
-        this.noteSurroundings({ whereabouts: await findWhereabouts(this.root, this.possibleNames, ledger) });
-      this.whereaboutsStamp = stamp;
-    }
+    const since = lostSince(this.stateOf(document.text, ledger));
+    if (since !== undefined && this.documents.isTrusted?.() !== false)
+      this.noteSurroundings({ whereabouts: await this.track(ledger, since) });
     return { ...this.stateOf(document.text, ledger), document };
   }
 

@@ -14,8 +14,8 @@ export interface RuleIndex {
   bulletOf(key: string): PlacedBullet | undefined;
   /** The bullets that the ledger has met. */
   known: ReadonlyMap<PlacedBullet, string>;
-  /** Some of those have words that the ledger has not seen. */
-  hasUnrecordedEdits: boolean;
+  /** The keys of those whose words the ledger has not seen. */
+  edited: string[];
 }
 
 /** The key of the rule that a wording's key belongs to. */
@@ -54,7 +54,7 @@ export function indexRules(
   const byKey = new Map([...pairs].map(([{ key }, bullet]) => [key, bullet]));
   return {
     known,
-    hasUnrecordedEdits: [...pairs].some(([{ content }, bullet]) => content !== bullet.content),
+    edited: [...pairs].flatMap(([{ key, content }, bullet]) => (content === bullet.content ? [] : key)),
     bulletOf: (key) => byKey.get(key),
     keyOf(bullet) {
       const key = known.get(bullet) ?? bulletKey(bullet);

@@ -137,11 +137,15 @@ export function withWaiting<Rule extends Counts & { key: string }>(
   return { ...rule, ...sumCounts([rule, votes]), voteIds: votes.voteIds };
 }
 
-/** Only git can say where something that has left the file has gone, and whose a reworded line is. */
-export const hasLostTrack = ({ untraced, fates, rules }: ProjectState): boolean =>
-  untraced.length > 0 ||
-  rules.hasUnrecordedEdits ||
-  [...fates.values()].some((fate) => (fate.kind === "retired" ? fate.isUnrecorded : fate.kind !== "merged"));
+/** Only git can say where what has left the file has gone, and whose a reworded line is. Gives the earliest time in doubt. */
+export function lostSince({ untraced, fates, rules, ledger }: ProjectState): number | undefined {
+  const missing = [...fates].flatMap(([key, fate]) =>
+    (fate.kind === "retired" ? fate.isUnrecorded : fate.kind !== "merged") ? key : [],
+  );
+  const events = [...missing, ...rules.edited].flatMap((key) => ledger.events.get(key)?.[0] ?? []);
+  const times = [...untraced, ...events].map(({ at }) => Date.parse(at) || Date.now());
+  return times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : undefined;
+}
 
 /** Whether a proposal with this text is in the file, or has left it by a later decision. */
 export function hasTaken({ ledger, rules, fates, playbook }: ProjectState, text?: string): boolean {

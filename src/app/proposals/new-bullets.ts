@@ -35,12 +35,9 @@ function opponentsOf({ replaces }: PendingBullet, { playbook }: ProjectState): O
 export function findPending({ pending }: ProjectState, name: string): PendingBullet {
   const proposal =
     pending.find(({ key, id }) => key === name || id === name) ?? pending.find(({ key }) => idInKey(key) === name);
-  if (!proposal) throw notPending(name);
+  if (!proposal) throw new UserError(`${name.split("/")[0]} is not a pending proposal.`);
   return proposal;
 }
-
-export const notPending = (name: string): UserError =>
-  new UserError(`${name.split("/")[0]} is not a pending proposal.`);
 
 /** An edit that changes a fact makes another rule, which has not earned the proposal's votes. */
 function asEdited(bullet: PendingBullet, content: string): Addition {

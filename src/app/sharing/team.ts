@@ -52,17 +52,18 @@ async function commonBulletsIn(cwd: string, texts: Versions, names: string[]): P
   return commonBullets(parsePlaybook(texts[0]).bullets, sides.ours.map(commitOf), sides.theirs.map(commitOf), incoming);
 }
 
-/** The merges that Tidy has made in this clone. */
-function knownMerges({ writes, wordings }: LedgerState): Hindsight["wasMergedInto"] {
-  const textsOf = groupBy([...wordings.values()], ({ key }) => key);
-  const merged = groupBy(
+/** What this clone has on record of rewordings, and of Tidy's merges. */
+function hindsightOf({ writes, wordings }: LedgerState): Hindsight {
+  const keys = new Map([...wordings.values()].map(({ key, content }) => [content, key]));
+  const removals = groupBy(
     [...writes.values()].flatMap(({ removed }) => removed),
-    ({ content }) => content,
+    ({ key }) => key,
   );
-  return (gone, heir) =>
-    (merged.get(gone.content) ?? []).some(
-      ({ into }) => into && textsOf.get(into)?.some(({ content }) => content === heir.content),
-    );
+  return {
+    recordedRule: (content) => keys.get(content),
+    wasMergedInto: (gone, heir) =>
+      (removals.get(keys.get(gone.content) ?? "") ?? []).some(({ into }) => into && into === keys.get(heir.content)),
+  };
 }
 
 /** `cwd` and `project` say where to look for what the texts cannot tell. */
@@ -70,7 +71,7 @@ export async function mergeVersions(texts: Versions, cwd?: string, project?: Pro
   const ledger = await project?.ledger.read().catch(() => undefined);
   const common =
     cwd === undefined ? undefined : await commonBulletsIn(cwd, texts, project?.possibleNames ?? USUAL_PATHS);
-  return mergePlaybooks(...texts, mergeText, { common, wasMergedInto: ledger && knownMerges(ledger) });
+  return mergePlaybooks(...texts, mergeText, { common, ...(ledger && hindsightOf(ledger)) });
 }
 
 /** From the three versions that git keeps during a conflict. `current` keeps all but its playbook. */

@@ -35,5 +35,5 @@ export function toProposals<T extends Edit>(
 }
 
 /** Bullets come and go in the instruction file without making an edit to the rest of it stale. */
-export const comparable = (path: string, text: string | undefined, { instructionFile }: Layout): string | undefined =>
+const comparable = (path: string, text: string | undefined, { instructionFile }: Layout): string | undefined =>
   text !== undefined && path === instructionFile ? `${ownText(parsePlaybook(text)).trimEnd()}\n` : text;
