@@ -23,3 +23,9 @@ export const sumCounts = (all: readonly Counts[]): Counts => ({
   helpful: all.reduce((sum, { helpful }) => sum + helpful, 0),
   harmful: all.reduce((sum, { harmful }) => sum + harmful, 0),
 });
+
+/** No count goes below 0. */
+export function lessCounts(counts: Counts, owed: readonly Counts[]): Counts {
+  const { helpful, harmful } = sumCounts(owed);
+  return { helpful: Math.max(0, counts.helpful - helpful), harmful: Math.max(0, counts.harmful - harmful) };
+}

@@ -220,3 +220,11 @@ test("a pulled bullet that is much like a proposal with the same id leaves it pe
   write("CLAUDE.md", playbookOf(theirs));
   expect(textsOf((await view()).proposals)).toEqual([mine]);
 });
+
+test("a version from before a merge gives each bullet its own votes, also after the merged one is retired", async () => {
+  const { project, tidy, view } = await open(playbookOf(["Same.", 10], ["Same.", 1]));
+  await tidy().then(() => accept(project, "all"));
+  await retire(project, "misc-00001");
+  await restoreVersion(project, history(await project.readState()).findLast(({ version }) => version).version);
+  expect(countsIn(await view())).toEqual(["+10 -0 Same.", "+1 -0 Same."]);
+});

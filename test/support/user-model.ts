@@ -71,7 +71,7 @@ export class UserModel {
     // Git sees a rule that comes back as a new line, or as one that never left.
     if (this.everInFile.has(rule)) this.returned.add(rule);
     if (heir && this.file.has(heir)) this.file.set(heir, this.file.get(heir) & ~known);
-    if (heir && this.others.size > 0) this.doubt(rule);
+    if (heir && (this.others.size > 0 || !this.file.has(this.heirs.get(rule)))) this.doubt(rule);
     this.file.set(rule, known ?? 0);
     for (const map of [this.left, this.heirs]) map.delete(rule);
     this.everInFile.add(rule);

@@ -2,7 +2,7 @@
 import type { Evidence } from "../../engine/ports";
 import { computeEdits, inOrder, type PlaybookEdit } from "../../playbook/edit";
 import { lineEndNear } from "../../playbook/lines";
-import { sumCounts } from "../../playbook/measure";
+import { lessCounts, sumCounts } from "../../playbook/measure";
 import { idNumber } from "../../playbook/syntax";
 import type { Bullet, Counts, PlacedBullet, TextEdit } from "../../playbook/types";
 import type { LedgerRecord } from "../../store/records";
@@ -87,10 +87,7 @@ export function recountsOf(state: ProjectState, { remove = [], deduct = [] }: Ch
   const countsFor = (bullet: PlacedBullet): Counts => recounts.get(bullet) ?? bullet;
   for (const { bullet, into } of remove)
     if (into) recounts.set(into, sumCounts([countsFor(into), countsOf(bullet, state)]));
-  for (const { bullet, helpful, harmful } of deduct) {
-    const has = countsFor(bullet);
-    recounts.set(bullet, { helpful: Math.max(0, has.helpful - helpful), harmful: Math.max(0, has.harmful - harmful) });
-  }
+  for (const owed of deduct) recounts.set(owed.bullet, lessCounts(countsFor(owed.bullet), [owed]));
   for (const { bullet } of remove) recounts.delete(bullet);
   return recounts;
 }

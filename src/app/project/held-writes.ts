@@ -15,11 +15,11 @@ export const fingerprint = onceForEach(({ text, region }: Playbook): string =>
 export const sameCounts = (a: Counts, b: Counts): boolean => a.helpful === b.helpful && a.harmful === b.harmful;
 
 /** `ace:next` only ever rises, so a playbook with a lower one has never held the write. */
-export function predates({ counter, region }: Playbook, { next, accepted }: Write): boolean {
+export function predates({ counter, region }: Playbook, { next = 0, accepted, recounted }: Write): boolean {
   if (region && !counter) return false;
   const nextNumber = counter?.value ?? 1;
   // Format 1 did not record the value, but it was above each id that the write added.
-  return next === undefined ? accepted.some((key) => idNumber(idInKey(key)) >= nextNumber) : nextNumber < next;
+  return recounted ? nextNumber < next : accepted.some((key) => idNumber(idInKey(key)) >= nextNumber);
 }
 
 /** `ace:next` outweighs all else, since a deletion by hand leaves it as the write set it and an undo does not. */

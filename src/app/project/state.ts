@@ -48,10 +48,10 @@ export interface ProjectState {
 
 const NO_VOTES: UnsavedVotes = { helpful: 0, harmful: 0, voteIds: [] };
 
-/** The rule that has taken in a merged one, however many merges ago. */
-export function heirOf(fates: Map<string, Fate>, key: string): string {
+/** The rule that has taken in a merged one, however many merges ago, or the first on the way that `stops`. */
+export function heirOf(fates: Map<string, Fate>, key: string, stops?: (key: string) => boolean): string {
   const seen = new Set<string>();
-  for (let fate = fates.get(key); fate?.kind === "merged" && !seen.has(key); fate = fates.get(key)) {
+  for (let fate = fates.get(key); fate?.kind === "merged" && !seen.has(key) && !stops?.(key); fate = fates.get(key)) {
     seen.add(key);
     key = fate.into;
   }

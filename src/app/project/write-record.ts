@@ -1,7 +1,7 @@
 // What the ledger keeps of a write: enough to recognise it in any later text, and to take it back.
 import { randomUUID } from "node:crypto";
 import { bulletKey } from "../../playbook/keys";
-import { sumCounts } from "../../playbook/measure";
+import { lessCounts, sumCounts } from "../../playbook/measure";
 import { formatId, idNumber, idPrefix } from "../../playbook/syntax";
 import type { Playbook } from "../../playbook/types";
 import type { Write } from "../../store/ledger-state";
@@ -63,7 +63,17 @@ export function recordsOf(
   files: FileChange[],
 ): [...LedgerRecord[], Write] {
   const { playbook, ledger, rules, head, surroundings } = state;
-  const { summary, accepted = [], add = [], remove = [], rename = [], rewrite = [], records = [], undoes } = change;
+  const {
+    summary,
+    accepted = [],
+    add = [],
+    remove = [],
+    rename = [],
+    rewrite = [],
+    deduct = [],
+    records = [],
+    undoes,
+  } = change;
   const { keyOf } = rules;
   const recounts = [...recountsOf(state, change)];
   const [isAccepted, isAdded] = [new Set(accepted), new Set(add.map(keyOfAddition))];
@@ -102,7 +112,10 @@ export function recordsOf(
         id,
         section,
         content,
-        ...sumCounts([countsOf(bullet, state)]),
+        ...lessCounts(
+          countsOf(bullet, state),
+          deduct.filter((owed) => owed.bullet === bullet),
+        ),
         reason,
         into: into && keyOf(into),
       };

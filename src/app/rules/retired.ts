@@ -2,7 +2,8 @@
 import { UserError } from "../../base/errors";
 import { findRules } from "../../playbook/identity";
 import { formatId, idPrefix } from "../../playbook/syntax";
-import type { Bullet } from "../../playbook/types";
+import { lessCounts, sumCounts } from "../../playbook/measure";
+import type { Bullet, Counts } from "../../playbook/types";
 import { REDACTED } from "../../secrets/redact";
 import type { Addition, Change } from "../project/change";
 import { commit } from "../project/commit";
@@ -39,21 +40,35 @@ export function returning(state: ProjectState, bullets: (Bullet & { key?: string
   const taken = new Set(playbook.bullets.map(({ id }) => id));
   let next = nextNumber(state);
   const add: Addition[] = [];
-  const deduct: Change["deduct"] = [];
+  const owed: (Counts & { heir: string })[] = [];
+  const coming = new Set(bullets.map(({ key }) => key));
+  const isPresent = (key: string): boolean => coming.has(key) || rules.bulletOf(key) !== undefined;
   for (const bullet of bullets) {
     const { key = "", section, content } = bullet;
     const fate = fates.get(key);
-    const last = fate && fate.kind !== "elsewhere" ? fate.bullet : bullet;
+    // A merge gave its members' votes to the bullet that stayed. They take them back, unless those have left with it.
+    const heir = fate?.kind === "merged" ? heirOf(fates, fate.into, isPresent) : undefined;
+    const last =
+      heir && !isPresent(heir) ? sumCounts([]) : sumCounts([fate && fate.kind !== "elsewhere" ? fate.bullet : bullet]);
+    if (heir) owed.push({ heir, ...last });
     const { helpful, harmful, voteIds } =
       pending.find((proposal) => proposal.key === key) ?? withWaiting({ ...last, key }, waiting);
-    // A merge gave its members' votes to the bullet that stayed. They take them back.
-    const heir = fate?.kind === "merged" && rules.bulletOf(heirOf(fates, key));
-    if (heir) deduct.push({ bullet: heir, helpful: last.helpful, harmful: last.harmful });
     const id = taken.has(bullet.id) ? formatId(idPrefix(bullet.id), next++) : bullet.id;
     taken.add(id);
     add.push({ key: bullet.key, id, section, content, helpful, harmful, voteIds });
   }
-  return { add, deduct };
+  return {
+    add: add.map((bullet) => ({
+      ...bullet,
+      ...lessCounts(
+        bullet,
+        owed.filter(({ heir }) => heir === bullet.key),
+      ),
+    })),
+    deduct: owed.flatMap(({ heir, ...counts }) =>
+      rules.bulletOf(heir) ? [{ ...counts, bullet: rules.bulletOf(heir)! }] : [],
+    ),
+  };
 }
 
 export async function restoreRetired(project: Project, key: string, force: boolean): Promise<void> {
