@@ -123,10 +123,13 @@ export class UserModel {
   lookalikes = new Set();
 
   deletedByHand = new Set();
+  /** A merge can bring `ace:next` to the value that a reverted acceptance had set, which then looks like a deletion. */
+  reverted = new Set();
 
   revert() {
     // A write that is reverted may have given the very text that another branch has committed.
     for (const rule of this.left.keys()) if (this.others.size > 0 && this.deletedByHand.has(rule)) this.doubt(rule);
+    for (const rule of this.everInFile) if (!this.committed.everInFile.has(rule)) this.reverted.add(rule);
     Object.assign(this, structuredClone(this.committed));
   }
 
@@ -146,6 +149,7 @@ export class UserModel {
       if (this.file.has(this.holderOf(rule))) add(this.file, this.holderOf(rule), batches);
       if (this.returned.has(rule)) this.doubt(rule);
     }
+    for (const rule of this.reverted) this.everInFile.add(rule);
     Object.assign(this, { left: new Map(), hasMerged: true });
     this.commit();
   }
