@@ -56,12 +56,11 @@ function sideOf({ bullets }: Playbook, base: Bullet[], { recordedRule }: Hindsig
   return { now, replaced, added: bullets.filter((bullet) => !found.has(bullet)) };
 }
 
-/** The base's bullet that took in `gone` on this side. Without a record of it, the words and the counts must both show it. */
+/** The base's bullet that took in `gone` on this side. Its counts must show that, and so must a record or its words. */
 function heirOf(gone: Bullet, { now }: Side, { wasMergedInto }: Hindsight): Bullet | undefined {
   const isHeir = ([before, after]: [Bullet, PlacedBullet]): boolean => {
-    if (wasMergedInto?.(gone, after)) return true;
     if (after.helpful - before.helpful < gone.helpful || after.harmful - before.harmful < gone.harmful) return false;
-    if (saysTheSame(gone.content, before.content)) return true;
+    if (wasMergedInto?.(gone, after) || saysTheSame(gone.content, before.content)) return true;
     const isAlike = (): boolean => overlap(wordsOf(gone.content), wordsOf(after.content)) >= MIN_OVERLAP_WITH_HEIR;
     return after.content !== before.content && isAlike() && keepsFacts(gone.content, after.content);
   };

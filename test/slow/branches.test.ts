@@ -1,9 +1,9 @@
 // Votes, proofs and decisions through real git, with the merge driver installed.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { accept, reject } from "../../src/app/proposals/decisions";
+import { accept, reject, restore } from "../../src/app/proposals/decisions";
 import { readReview, reviewView } from "../../src/app/proposals/views";
-import { saveCounts } from "../../src/app/rules/actions";
+import { retire, saveCounts } from "../../src/app/rules/actions";
 import { evidenceReport } from "../../src/app/rules/evidence-report";
 import { installMergeDriver } from "../../src/app/sharing/merge-driver";
 import { mergeConflicted } from "../../src/app/sharing/team";
@@ -251,4 +251,28 @@ test("merging both sides joins two playbooks that were started at once", async (
     text: `# Own\n\n${playbookOf("From mine.", "From topic.")}`,
     conflicts: 0,
   });
+});
+
+test("a bullet that one branch merges and the other retires leaves its votes with its heir", async () => {
+  const { git, commit, run, project, counts } = await clone([
+    ["Be brief.", 10],
+    ["Be brief.", 1],
+  ]);
+  git("checkout", "-b", "tidy");
+  await run(scriptedModel(), { kind: "tidy", request: { source: { model: "none" } } });
+  await accept(project, "all").then(() => commit());
+  git("checkout", "main");
+  await retire(project, "misc-00002").then(() => commit());
+  git("merge", "tidy");
+  expect(await counts()).toEqual(["+11 -0 Be brief."]);
+});
+
+test("a bullet that this branch has retired stays retired when another branch restores it", async () => {
+  const { git, commit, learn, project, view } = await clone([]);
+  await learn("Mine.");
+  await retire(project, "misc-00001").then(() => commit());
+  git("checkout", "-b", "topic");
+  await restore(project, (await view()).rejections[0].key).then(() => commit());
+  git("checkout", "main");
+  expect(await view()).toMatchObject({ proposals: [], rejections: [{ content: "Mine." }] });
 });

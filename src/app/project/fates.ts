@@ -66,14 +66,17 @@ function deletionOf(key: string, events: RuleEvent[], sources: FateSources): Fat
 
 function fateOf(key: string, events: RuleEvent[], sources: FateSources): Fate {
   const { held, whereabouts } = sources;
-  const { write, gone, at } = events.at(-1)!;
+  const isHere = ({ write }: RuleEvent): boolean => held.has(write) || whereabouts.onThisBranch.has(write.id);
+  // What this branch has taken out stays out, whatever another branch has put back.
+  const last = [events.at(-1)!, events.findLast(isHere)].find((event) => event?.gone) ?? events.at(-1)!;
+  const { write, gone, at } = last;
   const bullet = gone && { ...gone, at };
   if (bullet?.into) return { kind: "merged", bullet, into: bullet.into };
   const isUndone = gone && write.undoes && write.removed.includes(gone);
   if (bullet && !isUndone) return { kind: "retired", bullet };
   // A retirement holds on every branch that lacks the rule, but what another branch accepts or undoes does not.
-  const here = events.filter(({ write, gone }) => !gone || held.has(write) || whereabouts.onThisBranch.has(write.id));
-  const isUndoneHere = bullet && here.at(-1) === events.at(-1);
+  const here = events.filter((event) => !event.gone || isHere(event));
+  const isUndoneHere = bullet && isHere(last);
   return (
     (isUndoneHere ? undefined : deletionOf(key, here, sources)) ??
     (bullet ? { kind: "undone", bullet } : { kind: "elsewhere" })
