@@ -73,7 +73,7 @@ const row = ({ content, bullet, ignored }: Row, isSelected: boolean, actions?: V
     </div>
     <Meta actions={bullet && actions}>
       {bullet && <Counts {...bullet} />}
-      <span>{bullet?.id ?? "Your rule"}</span>
+      <span>{bullet?.id ?? "Your rule"}</span>{" "}
       {ignored ? (
         <span class="stale" title={doubtAbout(ignored)}>
           {describeIgnored(ignored)}

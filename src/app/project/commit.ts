@@ -117,12 +117,15 @@ export function commit(
  * an earlier text, so a file that was `typedOn` a state goes on holding that state's writes.
  */
 export async function noteFileChange(project: Project, seen: ProjectState, typedOn?: ProjectState): Promise<void> {
-  const recordedIn = ({ ledger, surroundings }: ProjectState): string | null =>
-    ledger.heads.get(surroundings.worktree) ?? null;
-  if (seen.head === recordedIn(seen)) return;
+  const earlier = typedOn?.head ?? null;
+  const seemsUndone = earlier !== null && !seen.writes.some(({ id }) => id === earlier);
+  if (!seemsUndone && seen.head === (seen.ledger.heads.get(seen.surroundings.worktree) ?? null)) return;
   await project.transact(async ({ append, readState }) => {
     const state = await readState();
-    const isTyping = typedOn?.head === recordedIn(state) && state.playbook.text === seen.playbook.text;
-    await append([isTyping ? versionRecord(state.playbook, typedOn.head) : headRecord(state, state.head)]);
+    await append(
+      seemsUndone
+        ? [versionRecord(seen.playbook, earlier), headRecord(state, earlier)]
+        : [headRecord(state, state.head)],
+    );
   });
 }

@@ -34,7 +34,7 @@ export class Session implements vscode.Disposable {
   private loading: Promise<void> = Promise.resolve();
   private readonly afterTyping = debounced(300, () => this.refresh({ fileChanged: true }));
   /** What has happened to the document since it was last read. */
-  private edits: { document?: vscode.TextDocument; wasUndone?: boolean; wasSaved?: boolean } = {};
+  private edits: { from?: ProjectState; typedIn?: vscode.TextDocument; wasSaved?: boolean } = {};
   private readonly afterFileEvent = throttled(100, () => this.refresh({ relocate: true, fileChanged: true }));
   private readonly afterLedgerEvent = throttled(150, () => this.refresh());
   private readonly watcher: Watcher;
@@ -56,10 +56,9 @@ export class Session implements vscode.Disposable {
     };
     this.disposables = [
       this.watcher,
-      vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
-        if (this.owns(document))
-          this.edits = { ...this.edits, document, wasUndone: this.edits.wasUndone || reason !== undefined };
-        onDocument(document);
+      vscode.workspace.onDidChangeTextDocument((event) => {
+        if (this.owns(event.document)) this.noteEdit(event);
+        onDocument(event.document);
       }),
       vscode.workspace.onDidSaveTextDocument((document) => (this.edits.wasSaved ||= this.owns(document))),
       vscode.workspace.onDidCloseTextDocument(onDocument),
@@ -164,17 +163,13 @@ export class Session implements vscode.Disposable {
         // A planned file can come to exist with any change.
         const relocates = relocate || this.project?.file.isPlanned;
         if (relocates) await this.locate();
-        const { project, current: before } = this;
-        const wasTyped = fileChanged && this.takeTyping();
+        const { project } = this;
+        const typedOn = fileChanged ? this.takeTyping() : undefined;
         if (project) this.current = { state: "ready", ...(await readReview(project)) };
         else if (relocates) this.current = { state: "no-file" };
         // Only a change to the file counts: two windows that answered each other's records would never settle.
         if (fileChanged && this.current.state === "ready" && vscode.workspace.isTrusted)
-          await noteFileChange(
-            this.current.project,
-            this.current.projectState,
-            wasTyped && before.state === "ready" ? before.projectState : undefined,
-          );
+          await noteFileChange(this.current.project, this.current.projectState, typedOn);
       } catch (error) {
         const message = withoutSecrets(messageOf(error));
         const isNew = this.current.state !== "error" || this.current.message !== message;
@@ -186,11 +181,18 @@ export class Session implements vscode.Disposable {
     return this.loading;
   }
 
-  /** A reload or a revert leaves the document clean with no save, and an undo says that it is one. */
-  private takeTyping(): boolean {
-    const { document, wasUndone, wasSaved = false } = this.edits;
+  /** An undo or a redo says that it is one, and what is typed next starts from its result. */
+  private noteEdit({ document, reason, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    if (contentChanges.length === 0 || this.current.state !== "ready") return;
+    if (reason !== undefined) this.edits = { from: this.stateOf(document) };
+    else this.edits = { from: this.edits.from ?? this.current.projectState, typedIn: document };
+  }
+
+  /** The state that the user has typed on. A reload or a revert is no typing: it leaves the document clean with no save. */
+  private takeTyping(): ProjectState | undefined {
+    const { from, typedIn, wasSaved } = this.edits;
     this.edits = {};
-    return document !== undefined && !wasUndone && (document.isDirty || wasSaved);
+    return typedIn && (typedIn.isDirty || wasSaved) ? from : undefined;
   }
 
   private async locate(): Promise<void> {
