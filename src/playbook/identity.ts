@@ -8,8 +8,8 @@ export interface Wording {
 }
 
 const EDGE_CHARS = 12;
-/** Where more texts than this share an edge, comparing them all would take quadratic time. */
-const MAX_COMPARED = 12;
+/** Comparing words is slow, and a large import has thousands of texts that share an edge with another. */
+const MAX_COMPARED = 200;
 
 /** A hash of the first or last letters and digits. It runs on every bullet after each edit, so it makes no strings. */
 function edgeOf(text: string, step: 1 | -1): number {
@@ -31,6 +31,7 @@ interface Pass {
   /** Only wordings that share this are compared. */
   by: (wording: Wording) => string | number;
   test: (a: string, b: string) => boolean;
+  /** How many comparisons it may make in all. */
   limit?: number;
 }
 
@@ -75,9 +76,11 @@ export function findRules<Known extends Wording, Found extends Wording>(
       by,
     );
     const paired = new Set<Found>();
+    let compared = 0;
     for (const wording of wanted) {
       const options = taken.has(ruleOf(wording)) ? undefined : groups.get(by(wording));
-      if (!options || options.length > limit) continue;
+      if (!options || compared + options.length > limit) continue;
+      compared += options.length;
       const index = options.findIndex(({ content }) => test(wording.content, content));
       if (index === -1) continue;
       const [bullet] = options.splice(index, 1);
