@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { bulletKey } from "../../playbook/keys";
 import { lessCounts, sumCounts } from "../../playbook/measure";
-import { formatId, idNumber, idPrefix } from "../../playbook/syntax";
+import { formatId, idPrefix } from "../../playbook/syntax";
 import type { Playbook } from "../../playbook/types";
 import type { Write } from "../../store/ledger-state";
 import type { LedgerRecord } from "../../store/records";
@@ -129,6 +129,5 @@ export function recordsOf(
     undoes,
     at: new Date().toISOString(),
   };
-  const reserved = Math.max(after.nextNumber, ...rename.map(({ id }) => idNumber(id) + 1));
-  return [...records, ...wordingRecords(wordings, ledger), { type: "ids", next: reserved }, write];
+  return [...records, ...wordingRecords(wordings, ledger), { type: "ids", next: after.nextNumber }, write];
 }
